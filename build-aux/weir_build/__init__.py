@@ -1,0 +1,1 @@
+"""Installs what Weir needs, and builds it."""

@@ -1,0 +1,29 @@
+"""Builds the ONOS app and the lab's provider with Maven."""
+
+from pathlib import Path
+
+from . import packages
+from .steps import ROOT, files_under, run_logged, step
+
+APP = ROOT / "onos-app/oar/target/weir.oar"
+LAB_PROVIDER = ROOT / "lab/provider/target/weir-lab-provider.jar"
+
+# Maven runs are short, so the optimizing compiler only gets in their way.
+_ENVIRONMENT = {"MAVEN_OPTS": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"}
+
+
+def maven(name: str, *arguments: str | Path) -> str:
+    packages.require(packages.JAVA)
+    command = ["mvn", "--batch-mode", "--no-transfer-progress", *arguments]
+    return run_logged(name, command, env=_ENVIRONMENT)
+
+
+def build() -> None:
+    modules = files_under(ROOT / "onos-app", ROOT / "cli/karaf", ROOT / "lab/provider")
+    step(
+        "app",
+        "Building the ONOS app",
+        [ROOT / "pom.xml", *(file for file in modules if "src/test" not in str(file))],
+        [APP, LAB_PROVIDER],
+        lambda: maven("app", "clean", "package", "-Dmaven.test.skip"),
+    )

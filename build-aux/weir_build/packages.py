@@ -1,0 +1,67 @@
+"""The Debian packages that each job needs."""
+
+import os
+import shutil
+import subprocess
+
+from weir_client.errors import WeirError
+
+from .steps import progress, run_logged
+
+SWITCH = (
+    "autoconf",
+    "automake",
+    "gcc",
+    "libc6-dev",
+    "libcap-ng-dev",
+    "libdpdk-dev",
+    "libnuma-dev",
+    "libpcap-dev",
+    "libssl-dev",
+    "libtool",
+    "make",
+    "openssl",
+    "openvswitch-source",
+    "patch",
+    "pkg-config",
+)
+JAVA = ("maven", "openjdk-17-jdk-headless")
+LAB = ("ethtool", "iproute2")
+BENCH = ("dpdk-dev",)
+TESTS = (
+    "clang",
+    "clang-tidy",
+    "libclang-rt-dev",
+    "libcmocka-dev",
+    "openssh-client",
+    "python3-venv",
+    "shellcheck",
+    "sshpass",
+)
+
+
+def _missing(packages: tuple[str, ...]) -> list[str]:
+    listing = subprocess.run(
+        ["dpkg-query", "--show", "--showformat=${Package} ${db:Status-Status}\\n", *packages],
+        capture_output=True,
+        text=True,
+        check=False,
+    ).stdout.splitlines()
+    return [package for package in packages if f"{package} installed" not in listing]
+
+
+def require(packages: tuple[str, ...]) -> None:
+    if not shutil.which("dpkg-query"):
+        raise WeirError("Weir builds from Debian's packages: run it on Debian 12.")
+    missing = _missing(packages)
+    if not missing:
+        return
+    if os.geteuid() != 0:
+        raise WeirError(f"Packages are missing: run `sudo apt-get install {' '.join(missing)}`.")
+    with progress(f"Installing {', '.join(missing)}"):
+        run_logged("apt", ["apt-get", "update"])
+        run_logged(
+            "apt",
+            ["apt-get", "install", "--yes", "--no-install-recommends", *missing],
+            env={"DEBIAN_FRONTEND": "noninteractive"},
+        )

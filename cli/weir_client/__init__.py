@@ -1,0 +1,1 @@
+"""Talks to ONOS and to UDP sockets.  Needs nothing but Python."""

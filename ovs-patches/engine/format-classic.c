@@ -1,0 +1,140 @@
+/* The line "EVNT,<type>,<attr1>,<attr2>,<timestamp>". */
+
+#include "classic.h"
+#include "format.h"
+#include "number.h"
+
+#define TAG "EVNT,"
+#define N_COLUMNS 4
+
+static bool
+is_type_character(char c)
+{
+    return c >= ' ' && c <= '~' && c != ',';
+}
+
+static const char *
+scan_attribute(const char *p, const char *end, int64_t *value)
+{
+    return (p && p < end && *p == ',' ? weir_scan_long(p + 1, end, value)
+            : NULL);
+}
+
+enum weir_classic_status
+weir_classic_parse(const char *p, size_t size,
+                   struct weir_classic_event *event)
+{
+    const char *end = p + size;
+    size_t len = 0;
+
+    if (!weir_text_starts_with(weir_text(p, end), TAG)) {
+        return WEIR_CLASSIC_UNTAGGED;
+    }
+    memset(event->type, 0, sizeof event->type);
+    for (p += strlen(TAG);
+         p < end && len < sizeof event->type && is_type_character(*p); p++) {
+        event->type[len++] = *p;
+    }
+
+    p = scan_attribute(len ? p : NULL, end, &event->attr1);
+    p = scan_attribute(p, end, &event->attr2);
+    p = scan_attribute(p, end, &event->timestamp);
+    while (p && p < end && (*p == '\r' || *p == '\n' || !*p)) {
+        p++;
+    }
+    return p == end ? WEIR_CLASSIC_EVENT : WEIR_CLASSIC_GARBLED;
+}
+
+static bool
+classic_split(const struct weir_framing *framing WEIR_UNUSED,
+              struct weir_cursor *cursor, struct weir_record *record)
+{
+    return weir_split_line(cursor, record);
+}
+
+static enum weir_verdict
+classic_decode(const struct weir_framing *framing WEIR_UNUSED,
+               struct weir_text text, struct weir_row *row)
+{
+    struct weir_classic_event event;
+
+    switch (weir_classic_parse(text.start, weir_text_len(text), &event)) {
+    case WEIR_CLASSIC_UNTAGGED:
+        return WEIR_FOREIGN;
+    case WEIR_CLASSIC_GARBLED:
+        row->bad_fields = row->schema->discriminators;
+        return WEIR_GARBLED;
+    case WEIR_CLASSIC_EVENT:
+        break;
+    }
+
+    const char *type = text.start + strlen(TAG);
+    const struct weir_value values[N_COLUMNS] = {
+        weir_string(weir_text(type, weir_find(type, text.end, ','))),
+        weir_integer(event.attr1),
+        weir_integer(event.attr2),
+        weir_integer(event.timestamp),
+    };
+
+    for (size_t i = 0; i < row->schema->n_fields; i++) {
+        const struct weir_field *field = &row->schema->fields[i];
+
+        if (!weir_store(row, field, values[field->at])) {
+            return WEIR_FOREIGN;
+        }
+    }
+    return WEIR_READ;
+}
+
+static bool
+classic_check_schema(const struct weir_schema *schema,
+                     struct weir_error *error)
+{
+    for (size_t i = 0; i < schema->n_fields; i++) {
+        const struct weir_field *field = &schema->fields[i];
+
+        if (field->at >= N_COLUMNS
+            || field->type != (field->at ? WEIR_LONG : WEIR_STRING)) {
+            return WEIR_FAIL(error, "a classic event is a string and 3 longs");
+        }
+    }
+    return true;
+}
+
+static bool
+classic_encode(struct weir_outgoing *out, struct weir_writer *w)
+{
+    if (out->n != N_COLUMNS || weir_outgoing_type(out, 0) != WEIR_STRING) {
+        return false;
+    }
+
+    const struct weir_value *type = weir_outgoing_value(out, 0);
+
+    if (type->null || !type->len || type->len > WEIR_CLASSIC_TYPE_LEN) {
+        return false;
+    }
+    weir_put_cstr(w, TAG);
+    for (size_t i = 0; i < type->len; i++) {
+        weir_put(w, is_type_character(type->s[i]) ? &type->s[i] : "_", 1);
+    }
+
+    for (size_t i = 1; i < N_COLUMNS; i++) {
+        const struct weir_value *value = weir_outgoing_value(out, i);
+
+        if (value->null || !weir_type_is_integer(weir_outgoing_type(out, i))) {
+            return false;
+        }
+        weir_put_char(w, ',');
+        weir_put_long(w, value->i);
+    }
+    weir_put_char(w, '\n');
+    return true;
+}
+
+const struct weir_format weir_format_classic = {
+    .name = "classic",
+    .split = classic_split,
+    .decode = classic_decode,
+    .check_schema = classic_check_schema,
+    .encode = classic_encode,
+};

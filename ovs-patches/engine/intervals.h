@@ -1,0 +1,46 @@
+#ifndef WEIR_INTERVALS_H
+#define WEIR_INTERVALS_H 1
+
+/* A fixed set of closed intervals, which finds those that hold a number.
+ *
+ * The ends of the intervals cut the number line into pieces: each end, and
+ * each gap around them.  The pieces are the leaves of a segment tree. */
+
+#include "support.h"
+
+struct weir_interval {
+    double low, high;
+    const void *owner;
+};
+
+struct weir_segment {
+    const void **owners;
+    uint32_t n_owners;
+    uint32_t above;             /* The nearest ancestor with owners, or 0. */
+};
+
+struct weir_intervals {
+    double *ends;               /* Sorted and distinct. */
+    size_t n_ends;
+    struct weir_segment *tree;  /* Node I has the children 2I and 2I + 1. */
+    size_t n_leaves;
+};
+
+void weir_intervals_init(struct weir_intervals *, const struct weir_interval[],
+                         size_t n, struct weir_pool *);
+
+/* Returns the leaf that holds 'x'.  The intervals that hold it are those of
+ * that leaf and of the segments above it. */
+static inline size_t
+weir_intervals_find(const struct weir_intervals *set, double x)
+{
+    const double *end = set->ends;
+
+    /* Has no branch on 'x', which would be mispredicted at every step. */
+    for (size_t n = set->n_ends; n > 1; n -= n / 2) {
+        end += (end[n / 2] <= x) * (n / 2);
+    }
+    return set->n_leaves + 2 * (end - set->ends) + (*end <= x) + (*end < x);
+}
+
+#endif /* intervals.h */

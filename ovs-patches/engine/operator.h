@@ -1,0 +1,103 @@
+#ifndef WEIR_OPERATOR_H
+#define WEIR_OPERATOR_H 1
+
+/* One verified operator.  It names its inputs, but is not linked to them, so
+ * that graphs can share it. */
+
+#include "counters.h"
+#include "format.h"
+
+#define WEIR_MAX_RECEIVERS 64
+
+/* A sink may add a name and a type to the columns. */
+#define WEIR_MAX_OUTPUTS (WEIR_MAX_FIELDS + 2)
+
+enum weir_kind {
+    WEIR_SOURCE,                /* Splits datagrams into records. */
+    WEIR_DECODE,                /* Reads one schema's fields from records. */
+    WEIR_SELECT,                /* Filters and projects rows. */
+    WEIR_ENCODE,                /* Sends rows to a sink. */
+};
+
+struct weir_source {
+    struct weir_framing framing;
+    int table;
+    bool mirror;                /* Leave the datagrams as they are. */
+};
+
+struct weir_select {
+    struct weir_exprs where;    /* All of these must hold. */
+    struct weir_exprs columns;  /* If none, rows pass as they are. */
+};
+
+struct weir_receiver {
+    struct weir_endpoint endpoint;
+    uint64_t hash;
+    bool unreachable;           /* Its rows are counted, not sent. */
+};
+
+struct weir_encode {
+    struct weir_output *outputs;
+    size_t n_outputs;
+    char separator;
+
+    struct weir_receiver *receivers;
+    size_t n_receivers;
+    struct weir_exprs key;      /* Picks one of several receivers. */
+
+    struct weir_endpoint from;
+    bool from_producer;
+    int mtu;
+};
+
+/* What outlives a change of an operator's definition. */
+struct weir_state {
+    atomic_size_t n_refs;
+    struct weir_counters counters;
+};
+
+struct weir_operator {
+    atomic_size_t n_refs;
+    struct weir_pool pool;
+    struct weir_state *state;
+
+    uint64_t id;
+    const char *definition;
+    enum weir_kind kind;
+    uint64_t *inputs;
+    size_t n_inputs;
+    struct weir_scope scope;
+
+    /* For an encoder, null means records as they were sent. */
+    const struct weir_format *format;
+
+    union {
+        struct weir_source source;
+        struct weir_schema schema;
+        struct weir_select select;
+        struct weir_encode encode;
+    };
+};
+
+struct weir_operator *weir_operator_create(uint64_t id, struct weir_text,
+                                           struct weir_error *);
+struct weir_operator *weir_operator_ref(struct weir_operator *);
+void weir_operator_unref(struct weir_operator *);
+
+/* Makes a new operator carry on from the one that it replaces. */
+void weir_operator_inherit(struct weir_operator *,
+                           const struct weir_operator *old);
+
+const char *weir_kind_name(enum weir_kind);
+bool weir_parse_id(const char *, uint64_t *, struct weir_error *);
+
+/* Each kind's part of the verifier. */
+typedef bool weir_verify_func(struct weir_operator *, const struct weir_sexp *,
+                              struct weir_verifier *);
+weir_verify_func weir_verify_source, weir_verify_decode, weir_verify_encode;
+
+/* Reads the optional "separator" clause. */
+bool weir_read_separator(const struct weir_sexp *, char *,
+                         struct weir_error *);
+
+#endif /* operator.h */

@@ -1,0 +1,195 @@
+/* Splits datagrams into chunks of records, and leaves in each datagram what no
+ * schema took. */
+
+#include "run.h"
+
+#include <stdlib.h>
+
+/* Moves the records that stay to the front of one datagram. */
+struct leftovers {
+    struct weir_datagram *datagram;
+    const char *read;
+    char *write;
+    size_t n_kept;
+    bool any_taken;
+    bool keep_line;             /* For an earlier sample of a packed line. */
+};
+
+struct splitter {
+    struct weir_run run;
+    struct weir_writer spare;
+    struct leftovers leftovers;
+};
+
+struct weir_workspace *
+weir_workspace_create(void)
+{
+    return weir_calloc(1, sizeof(struct weir_workspace));
+}
+
+void
+weir_workspace_destroy(struct weir_workspace *workspace)
+{
+    free(workspace);
+}
+
+static void
+finish_leftovers(struct leftovers *l, const struct weir_framing *framing)
+{
+    if (!l->any_taken) {
+        return;
+    } else if (!l->n_kept) {
+        l->datagram->consumed = true;
+    } else {
+        l->datagram->size = l->write - l->datagram->payload;
+        weir_framing_set_count(framing, l->datagram->payload, l->n_kept);
+    }
+}
+
+/* Only writes to bytes whose records have been through the operators. */
+static void
+collect_leftovers(struct splitter *s, const struct weir_chunk *chunk)
+{
+    const struct weir_framing *framing = &s->run.source->op->source.framing;
+    struct leftovers *l = &s->leftovers;
+
+    for (size_t i = 0; i < chunk->n; i++) {
+        struct weir_datagram *datagram = &s->run.datagrams[chunk->origins[i]];
+
+        if (datagram != l->datagram) {
+            char *first = datagram->payload + framing->header_size;
+
+            finish_leftovers(l, framing);
+            *l = (struct leftovers) {
+                .datagram = datagram, .read = first, .write = first,
+            };
+        }
+
+        l->keep_line |= !(chunk->read & weir_row_bit(i));
+        if (!chunk->ends[i]) {
+            continue;
+        }
+        if (l->keep_line) {
+            size_t size = chunk->ends[i] - l->read;
+
+            if (l->write != l->read) {
+                memmove(l->write, l->read, size);
+            }
+            l->write += size;
+            l->n_kept++;
+        }
+        l->any_taken |= !l->keep_line;
+        l->keep_line = false;
+        l->read = chunk->ends[i];
+    }
+}
+
+static void
+open_chunk(struct splitter *s)
+{
+    struct weir_workspace *workspace = s->run.workspace;
+    struct weir_chunk *chunk = &workspace->chunk;
+
+    chunk->n = chunk->n_bytes = 0;
+    chunk->read = chunk->garbled = 0;
+    s->spare = (struct weir_writer) {
+        workspace->split_text, workspace->split_text + WEIR_SPARE_BYTES, false,
+    };
+}
+
+static void
+close_chunk(struct splitter *s)
+{
+    const struct weir_operator *op = s->run.source->op;
+    const struct weir_chunk *chunk = &s->run.workspace->chunk;
+    struct weir_counters *counters = &op->state->counters;
+    weir_rows truncated = 0;
+
+    for (size_t i = 0; i < chunk->n; i++) {
+        truncated |= (weir_rows) chunk->records[i].truncated << i;
+    }
+    weir_count(counters, WEIR_IN, chunk->n);
+    weir_count(counters, WEIR_TRUNCATED, weir_rows_count(truncated));
+
+    weir_rows whole = weir_first_rows(chunk->n) & ~truncated;
+
+    weir_run_chunk(&s->run, whole);
+
+    weir_rows left = whole & ~chunk->read;
+
+    weir_count(counters, WEIR_PASSED, weir_rows_count(chunk->read));
+    weir_count(counters, WEIR_MALFORMED,
+               weir_rows_count(left & chunk->garbled));
+    weir_count(counters, WEIR_UNMATCHED,
+               weir_rows_count(left & ~chunk->garbled));
+    if (!op->source.mirror) {
+        collect_leftovers(s, chunk);
+    }
+}
+
+static void
+split(struct splitter *s, size_t origin)
+{
+    const struct weir_operator *op = s->run.source->op;
+    const struct weir_datagram *datagram = &s->run.datagrams[origin];
+    struct weir_chunk *chunk = &s->run.workspace->chunk;
+    struct weir_cursor cursor = {
+        .pos = datagram->payload + op->source.framing.header_size,
+        .end = datagram->payload + datagram->size,
+        .spare = &s->spare,
+    };
+
+    while (cursor.pos < cursor.end) {
+        struct weir_record *record = &chunk->records[chunk->n];
+
+        record->truncated = false;
+        if (!op->format->split(&op->source.framing, &cursor, record)) {
+            break;
+        }
+        chunk->origins[chunk->n] = origin;
+        chunk->ends[chunk->n] = cursor.packed ? NULL : cursor.pos;
+        chunk->n_bytes += weir_text_len(record->raw);
+        if (++chunk->n == WEIR_MAX_ROWS || chunk->n_bytes > WEIR_CHUNK_BYTES) {
+            close_chunk(s);
+            open_chunk(s);
+        }
+    }
+}
+
+void
+weir_source_run(const struct weir_node *source,
+                struct weir_datagram datagrams[], size_t n,
+                struct weir_workspace *workspace, weir_emit_func *emit,
+                void *aux)
+{
+    const struct weir_framing *framing = &source->op->source.framing;
+    struct weir_counters *counters = &source->op->state->counters;
+    struct splitter s = { .run = { source, datagrams, workspace, emit, aux } };
+    size_t n_bytes = 0;
+
+    open_chunk(&s);
+    for (size_t i = 0; i < n; i++) {
+        struct weir_datagram *datagram = &datagrams[i];
+        enum weir_counter status
+            = (datagram->status != WEIR_IN ? datagram->status
+               : datagram->size > WEIR_MAX_PAYLOAD ? WEIR_OVERSIZED
+               : datagram->size < (size_t) framing->header_size
+               ? WEIR_TRUNCATED : WEIR_IN);
+
+        datagram->consumed = false;
+        n_bytes += datagram->size;
+        if (WEIR_LIKELY(status == WEIR_IN)) {
+            split(&s, i);
+        } else {
+            /* How many events it held is unknown, so it counts as one. */
+            weir_count(counters, WEIR_IN, 1);
+            weir_count(counters, status, 1);
+        }
+    }
+    close_chunk(&s);
+    finish_leftovers(&s.leftovers, framing);
+    weir_send_rest(&s.run);
+
+    weir_count(counters, WEIR_DATAGRAMS, n);
+    weir_count(counters, WEIR_BYTES, n_bytes);
+}

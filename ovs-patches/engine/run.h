@@ -1,0 +1,71 @@
+#ifndef WEIR_RUN_H
+#define WEIR_RUN_H 1
+
+/* One call of weir_source_run(), as its parts see it. */
+
+#include "graph.h"
+
+/* The records in one pass through the operators.  Row I comes from record I,
+ * however it is projected. */
+struct weir_chunk {
+    struct weir_record records[WEIR_MAX_ROWS];
+    size_t origins[WEIR_MAX_ROWS];      /* Index of each one's datagram. */
+
+    /* Where the splitter stood after each, or null within a packed line. */
+    const char *ends[WEIR_MAX_ROWS];
+
+    size_t n;
+    size_t n_bytes;
+
+    weir_rows read;             /* Some schema took these. */
+    weir_rows garbled;          /* Some schema failed to read these. */
+};
+
+/* A chunk is closed at this size, so that its text has a bound. */
+#define WEIR_CHUNK_BYTES ((size_t) 3 * WEIR_MAX_PAYLOAD)
+#define WEIR_SPARE_BYTES (WEIR_CHUNK_BYTES + WEIR_MAX_PAYLOAD + 1)
+
+/* A datagram that is being filled. */
+struct weir_parcel {
+    const struct weir_operator *op;
+    const struct weir_endpoint *to;
+    size_t origin;
+    size_t size;
+    size_t n_records;
+
+    /* Sent, but not yet in the counters of 'op'. */
+    uint64_t sent_records, sent_datagrams, sent_bytes;
+
+    char payload[WEIR_MAX_PAYLOAD];
+};
+
+#define WEIR_N_PARCELS 32
+
+struct weir_workspace {
+    struct weir_chunk chunk;
+    uint64_t parcels_in_use;
+    struct weir_parcel parcels[WEIR_N_PARCELS];
+    char split_text[WEIR_SPARE_BYTES];
+    char decoded_text[WEIR_SPARE_BYTES];
+    struct weir_column columns[WEIR_MAX_COLUMNS];
+};
+
+struct weir_run {
+    const struct weir_node *source;
+    struct weir_datagram *datagrams;
+    struct weir_workspace *workspace;
+    weir_emit_func *emit;
+    void *aux;
+};
+
+/* Takes some records of the workspace's chunk through the operators. */
+void weir_run_chunk(struct weir_run *, weir_rows);
+
+/* Writes 'rows' to the encoder's receivers. */
+void weir_send_rows(struct weir_run *, const struct weir_operator *encoder,
+                    const struct weir_frame *, weir_rows rows);
+
+/* Emits the datagrams that are still open. */
+void weir_send_rest(struct weir_run *);
+
+#endif /* run.h */

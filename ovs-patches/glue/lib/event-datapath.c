@@ -1,0 +1,244 @@
+#include <config.h>
+#include "event-datapath.h"
+
+#include "coverage.h"
+#include "dp-packet.h"
+#include "event-packet.h"
+#include "event-registry.h"
+#include "ovs-thread.h"
+
+COVERAGE_DEFINE(event_malformed);
+COVERAGE_DEFINE(event_truncated);
+COVERAGE_DEFINE(event_bad_checksum);
+COVERAGE_DEFINE(event_stale_provider);
+
+BUILD_ASSERT_DECL(NETDEV_MAX_BURST <= WEIR_TEST_MAX_EVENTS);
+BUILD_ASSERT_DECL(MEMBER_SIZEOF(struct flow_event, type)
+                  == WEIR_CLASSIC_TYPE_LEN);
+
+/* Fills in the event fields of 'packet', once. */
+static void
+decode(struct dp_packet *packet)
+{
+    struct pkt_metadata *md = &packet->md;
+    struct weir_classic_event event;
+    struct weir_datagram datagram;
+
+    if (md->event_decoded) {
+        return;
+    }
+    md->event_decoded = true;
+    md->event_fault = WEIR_IN;
+    md->event = (struct flow_event) { .flags = FLOW_EVENT_DECODED };
+
+    event_packet_read(packet, &datagram);
+
+    enum weir_classic_status status
+        = (datagram.size
+           ? weir_classic_parse(datagram.payload, datagram.size, &event)
+           : WEIR_CLASSIC_UNTAGGED);
+
+    if (status == WEIR_CLASSIC_UNTAGGED) {
+        return;
+    } else if (OVS_UNLIKELY(datagram.status == WEIR_TRUNCATED)) {
+        COVERAGE_INC(event_truncated);
+        md->event_fault = WEIR_TRUNCATED;
+    } else if (OVS_UNLIKELY(datagram.status == WEIR_CHECKSUM)) {
+        COVERAGE_INC(event_bad_checksum);
+        md->event_fault = WEIR_CHECKSUM;
+    } else if (OVS_UNLIKELY(status == WEIR_CLASSIC_GARBLED)) {
+        COVERAGE_INC(event_malformed);
+        md->event_fault = WEIR_MALFORMED;
+    } else {
+        memcpy(md->event.type, event.type, sizeof event.type);
+        md->event.attr1 = htonll(event.attr1);
+        md->event.attr2 = htonll(event.attr2);
+        md->event.flags |= FLOW_EVENT_VALID;
+    }
+}
+
+/* Frees the packets whose bits are set in 'doomed'. */
+static void
+drop_packets(struct dp_packet_batch *batch, uint64_t doomed)
+{
+    size_t n = dp_packet_batch_size(batch);
+    struct dp_packet *packet;
+    size_t i;
+
+    DP_PACKET_BATCH_REFILL_FOR_EACH (i, n, packet, batch) {
+        if (doomed >> i & 1) {
+            dp_packet_delete(packet);
+        } else {
+            dp_packet_batch_refill(batch, packet, i);
+        }
+    }
+}
+
+/* Packets without the tag are not events, and so fail no test. */
+static void
+execute_test(struct weir_test *test, struct dp_packet_batch *batch)
+{
+    struct weir_classic_event events[NETDEV_MAX_BURST];
+    size_t positions[NETDEV_MAX_BURST];
+    struct dp_packet *packet;
+    uint64_t doomed = 0;
+    size_t n = 0;
+
+    DP_PACKET_BATCH_FOR_EACH (i, packet, batch) {
+        const struct flow_event *event = &packet->md.event;
+
+        decode(packet);
+        if (OVS_LIKELY(event->flags & FLOW_EVENT_VALID)) {
+            memcpy(events[n].type, event->type, sizeof event->type);
+            events[n].attr1 = (int64_t) ntohll(event->attr1);
+            events[n].attr2 = (int64_t) ntohll(event->attr2);
+            positions[n++] = i;
+        } else if (packet->md.event_fault != WEIR_IN) {
+            weir_test_drop(test, packet->md.event_fault);
+            doomed |= UINT64_C(1) << i;
+        }
+    }
+
+    uint64_t failed = n ? ~weir_test_run(test, events, n) : 0;
+
+    for (size_t i = 0; i < n; i++) {
+        doomed |= (failed >> i & 1) << positions[i];
+    }
+    drop_packets(batch, doomed);
+}
+
+/* Results recirculate while their operator runs, and may meet another one, so
+ * a thread has a workspace for each depth. */
+struct workspaces {
+    struct weir_workspace *at_depth[EVENT_MAX_DEPTH];
+};
+
+static void
+workspaces_destroy(void *workspaces_)
+{
+    struct workspaces *workspaces = workspaces_;
+
+    for (size_t i = 0; workspaces && i < EVENT_MAX_DEPTH; i++) {
+        weir_workspace_destroy(workspaces->at_depth[i]);
+    }
+    free(workspaces);
+}
+
+static struct weir_workspace *
+get_workspace(unsigned int depth)
+{
+    static struct ovsthread_once once = OVSTHREAD_ONCE_INITIALIZER;
+    static ovsthread_key_t key;
+
+    if (ovsthread_once_start(&once)) {
+        ovsthread_key_create(&key, workspaces_destroy);
+        ovsthread_once_done(&once);
+    }
+
+    struct workspaces *workspaces = ovsthread_getspecific(key);
+
+    if (OVS_UNLIKELY(!workspaces)) {
+        workspaces = xzalloc(sizeof *workspaces);
+        ovsthread_setspecific(key, workspaces);
+    }
+    if (OVS_UNLIKELY(!workspaces->at_depth[depth])) {
+        workspaces->at_depth[depth] = weir_workspace_create();
+    }
+    return workspaces->at_depth[depth];
+}
+
+struct results {
+    struct dp_packet_batch batch;
+    const struct dp_packet_batch *origins;
+    const struct event_outlet *outlet;
+    uint32_t recirc_id;
+};
+
+static void
+flush_results(struct results *results)
+{
+    if (!dp_packet_batch_is_empty(&results->batch)) {
+        results->outlet->recirculate(&results->batch, results->outlet->aux);
+        dp_packet_batch_init(&results->batch);
+    }
+}
+
+static bool
+emit_result(void *results_, const struct weir_result *result)
+{
+    struct results *results = results_;
+    const struct dp_packet *origin = results->origins->packets[result->origin];
+    struct dp_packet *packet = (results->outlet->recirculate
+                                ? event_packet_create(result, origin) : NULL);
+
+    if (OVS_UNLIKELY(!packet)) {
+        return false;
+    }
+    packet->md.recirc_id = results->recirc_id;
+    dp_packet_batch_add(&results->batch, packet);
+    if (dp_packet_batch_is_full(&results->batch)) {
+        flush_results(results);
+    }
+    return true;
+}
+
+static void
+execute_source(const struct event_provider *provider,
+               struct dp_packet_batch *batch,
+               const struct event_outlet *outlet)
+{
+    struct weir_datagram datagrams[NETDEV_MAX_BURST];
+    size_t sizes[NETDEV_MAX_BURST];
+    size_t n = dp_packet_batch_size(batch);
+    struct results results;
+    uint64_t consumed = 0;
+
+    for (size_t i = 0; i < n; i++) {
+        event_packet_read(batch->packets[i], &datagrams[i]);
+        sizes[i] = datagrams[i].size;
+    }
+
+    dp_packet_batch_init(&results.batch);
+    results.origins = batch;
+    results.outlet = outlet;
+    results.recirc_id = provider->recirc_id;
+    weir_source_run(provider->source, datagrams, n,
+                    get_workspace(outlet->depth), emit_result, &results);
+    flush_results(&results);
+
+    for (size_t i = 0; i < n; i++) {
+        if (datagrams[i].consumed) {
+            consumed |= UINT64_C(1) << i;
+        } else if (datagrams[i].size != sizes[i]) {
+            event_packet_shrink(batch->packets[i], datagrams[i].size);
+            batch->packets[i]->md.event_decoded = false;
+        }
+    }
+    drop_packets(batch, consumed);
+}
+
+void
+event_datapath_execute(uint32_t id, struct dp_packet_batch *batch,
+                       const struct event_outlet *outlet)
+{
+    if (id == EVENT_DECODE) {
+        struct dp_packet *packet;
+
+        DP_PACKET_BATCH_FOR_EACH (i, packet, batch) {
+            decode(packet);
+        }
+        return;
+    }
+
+    const struct event_provider *provider = event_registry_find(id);
+
+    if (OVS_UNLIKELY(!provider)) {
+        /* A cached flow has outlived its operator.  The packets go on, as they
+         * will once it is revalidated. */
+        COVERAGE_ADD(event_stale_provider, dp_packet_batch_size(batch));
+    } else if (provider->test) {
+        execute_test(provider->test, batch);
+    } else {
+        execute_source(provider, batch, outlet);
+    }
+}

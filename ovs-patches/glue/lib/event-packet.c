@@ -1,0 +1,267 @@
+#include <config.h>
+#include "event-packet.h"
+
+#include "dp-packet.h"
+#include "flow.h"
+#include "ofp-event.h"
+#include "packets.h"
+
+#define RESULT_TTL 64
+
+/* Checksums.  This is on every event's path, and OVS's own routine goes two
+ * bytes at a time. */
+
+static inline uint64_t
+sum_bytes(uint64_t sum, const void *data, size_t size)
+{
+    const uint8_t *p = data;
+
+    for (; size >= sizeof(uint64_t); size -= sizeof(uint64_t)) {
+        uint64_t words;
+
+        memcpy(&words, p, sizeof words);
+        sum += (words >> 32) + (uint32_t) words;
+        p += sizeof words;
+    }
+    for (; size >= sizeof(uint16_t); size -= sizeof(uint16_t)) {
+        uint16_t word;
+
+        memcpy(&word, p, sizeof word);
+        sum += word;
+        p += sizeof word;
+    }
+    return sum + (size ? (OVS_FORCE uint16_t) htons(*p << 8) : 0);
+}
+
+static inline ovs_be16
+finish_sum(uint64_t sum)
+{
+    sum = (sum >> 32) + (uint32_t) sum;
+    sum = (sum >> 16) + (uint16_t) sum;
+    sum = (sum >> 16) + (uint16_t) sum;
+    sum = (sum >> 16) + (uint16_t) sum;
+    return (OVS_FORCE ovs_be16) ~sum;
+}
+
+static inline bool
+is_ipv4(const struct dp_packet *packet)
+{
+    const struct ip_header *ip = dp_packet_l3(packet);
+
+    return IP_VER(ip->ip_ihl_ver) == IP_VERSION;
+}
+
+/* Returns the source address, which the destination address follows. */
+static inline uint8_t *
+addresses(const struct dp_packet *packet, bool ipv4)
+{
+    return (uint8_t *) dp_packet_l3(packet)
+           + (ipv4 ? offsetof(struct ip_header, ip_src)
+                   : offsetof(struct ovs_16aligned_ip6_hdr, ip6_src));
+}
+
+static inline size_t
+address_size(bool ipv4)
+{
+    return ipv4 ? sizeof(struct in_addr) : sizeof(struct in6_addr);
+}
+
+static inline ovs_be16
+udp_checksum(const struct dp_packet *packet, bool ipv4)
+{
+    const struct udp_header *udp = dp_packet_l4(packet);
+    uint64_t sum = ((OVS_FORCE uint16_t) udp->udp_len
+                    + (OVS_FORCE uint16_t) htons(IPPROTO_UDP));
+
+    sum = sum_bytes(sum, addresses(packet, ipv4), 2 * address_size(ipv4));
+    return finish_sum(sum_bytes(sum, udp, ntohs(udp->udp_len)));
+}
+
+/* A NIC may have checked already, and a local guest may have left the checksum
+ * for a NIC to fill in. */
+static inline bool
+checksum_is_vouched_for(const struct dp_packet *packet)
+{
+    return (dp_packet_l4_checksum_valid(packet)
+            || dp_packet_hwol_tx_l4_checksum(packet));
+}
+
+/* Sets the lengths and checksums for a payload of 'size' bytes. */
+static void
+seal(struct dp_packet *packet, size_t size)
+{
+    struct udp_header *udp = dp_packet_l4(packet);
+    size_t ip_size = packet->l4_ofs - packet->l3_ofs;
+    bool ipv4 = is_ipv4(packet);
+
+    size += UDP_HEADER_LEN;
+    if (ipv4) {
+        struct ip_header *ip = dp_packet_l3(packet);
+
+        ip->ip_tot_len = htons(ip_size + size);
+        ip->ip_csum = 0;
+        ip->ip_csum = finish_sum(sum_bytes(0, ip, ip_size));
+    } else {
+        struct ovs_16aligned_ip6_hdr *ip6 = dp_packet_l3(packet);
+
+        ip6->ip6_plen = htons(ip_size - IPV6_HEADER_LEN + size);
+    }
+
+    udp->udp_len = htons(size);
+    udp->udp_csum = 0;
+
+    ovs_be16 checksum = udp_checksum(packet, ipv4);
+
+    udp->udp_csum = checksum ? checksum : OVS_BE16_MAX;
+    *dp_packet_ol_flags_ptr(packet) &= ~(uint64_t) DP_PACKET_OL_TX_L4_MASK;
+}
+
+/* Returns WEIR_IN if 'packet' is a whole UDP datagram. */
+static enum weir_counter
+classify(const struct dp_packet *packet, bool ipv4)
+{
+    uint8_t proto, frag = 0;
+
+    if (ipv4) {
+        const struct ip_header *ip = dp_packet_l3(packet);
+
+        proto = ip->ip_proto;
+        frag = IP_IS_FRAGMENT(ip->ip_frag_off) != 0;
+    } else {
+        const struct ovs_16aligned_ip6_hdr *ip6 = dp_packet_l3(packet);
+        const void *data = ip6 + 1;
+        size_t size = ntohs(ip6->ip6_plen);
+
+        proto = ip6->ip6_nxt;
+        if (proto != IPPROTO_UDP
+            && !parse_ipv6_ext_hdrs(&data, &size, &proto, &frag, NULL)) {
+            return WEIR_TRUNCATED;
+        }
+    }
+    return (frag ? WEIR_FRAGMENT
+            : proto == IPPROTO_UDP ? WEIR_IN : WEIR_UNMATCHED);
+}
+
+void
+event_packet_read(struct dp_packet *packet, struct weir_datagram *datagram)
+{
+    struct udp_header *udp = dp_packet_l4(packet);
+    size_t available = dp_packet_l4_size(packet);
+
+    *datagram = (struct weir_datagram) { .status = WEIR_TRUNCATED };
+    if (OVS_UNLIKELY(!udp || available < UDP_HEADER_LEN)) {
+        return;
+    }
+
+    bool ipv4 = is_ipv4(packet);
+    size_t claimed = ntohs(udp->udp_len);
+
+    datagram->status = classify(packet, ipv4);
+    if (OVS_UNLIKELY(datagram->status != WEIR_IN)) {
+        return;
+    }
+
+    datagram->payload = (char *) (udp + 1);
+    if (OVS_UNLIKELY(claimed < UDP_HEADER_LEN || claimed > available)) {
+        datagram->status = WEIR_TRUNCATED;
+        claimed = available;
+    } else if (udp->udp_csum && !checksum_is_vouched_for(packet)
+               && OVS_UNLIKELY(udp_checksum(packet, ipv4))) {
+        datagram->status = WEIR_CHECKSUM;
+    }
+    datagram->size = claimed - UDP_HEADER_LEN;
+}
+
+void
+event_packet_shrink(struct dp_packet *packet, size_t size)
+{
+    dp_packet_set_l2_pad_size(packet, 0);
+    dp_packet_set_size(packet, packet->l4_ofs + UDP_HEADER_LEN + size);
+    seal(packet, size);
+}
+
+/* Takes the buffer from the pool that the origin came from, if it has one.
+ * Other ports allocate a buffer for each packet that they receive, too. */
+static struct dp_packet *
+allocate(size_t size, const struct dp_packet *origin OVS_UNUSED)
+{
+#ifdef DPDK_NETDEV
+    if (origin->source == DPBUF_DPDK
+        && size + RTE_PKTMBUF_HEADROOM
+           <= rte_pktmbuf_data_room_size(origin->mbuf.pool)) {
+        struct rte_mbuf *mbuf = rte_pktmbuf_alloc(origin->mbuf.pool);
+
+        return mbuf ? CONTAINER_OF(mbuf, struct dp_packet, mbuf) : NULL;
+    }
+#endif
+    return dp_packet_new_with_headroom(size, 2);
+}
+
+static void
+put_headers(struct dp_packet *packet, const struct weir_result *result,
+            const struct dp_packet *origin)
+{
+    bool ipv4 = !result->to->ipv6;
+    bool from_producer = result->from_producer && is_ipv4(origin) == ipv4;
+    const struct udp_header *origin_udp = dp_packet_l4(origin);
+    struct eth_header *eth = dp_packet_data(packet);
+    struct udp_header *udp = dp_packet_l4(packet);
+    uint8_t *source = addresses(packet, ipv4);
+
+    *eth = (struct eth_header) {
+        .eth_src = ETH_ADDR_EVENT,
+        .eth_type = htons(ipv4 ? ETH_TYPE_IP : ETH_TYPE_IPV6),
+    };
+    if (ipv4) {
+        struct ip_header *ip = dp_packet_l3(packet);
+
+        *ip = (struct ip_header) {
+            .ip_ihl_ver = IP_IHL_VER(5, IP_VERSION),
+            .ip_frag_off = htons(IP_DONT_FRAGMENT),
+            .ip_ttl = RESULT_TTL,
+            .ip_proto = IPPROTO_UDP,
+        };
+    } else {
+        struct ovs_16aligned_ip6_hdr *ip6 = dp_packet_l3(packet);
+
+        put_16aligned_be32(&ip6->ip6_flow, htonl(6 << 28));
+        ip6->ip6_nxt = IPPROTO_UDP;
+        ip6->ip6_hlim = RESULT_TTL;
+    }
+
+    memcpy(source, from_producer ? addresses(origin, ipv4)
+                                 : result->from->address, address_size(ipv4));
+    memcpy(source + address_size(ipv4), result->to->address,
+           address_size(ipv4));
+    udp->udp_src = (from_producer ? origin_udp->udp_src
+                    : htons(result->from->port));
+    udp->udp_dst = htons(result->to->port);
+}
+
+struct dp_packet *
+event_packet_create(const struct weir_result *result,
+                    const struct dp_packet *origin)
+{
+    size_t l4_ofs = ETH_HEADER_LEN + (result->to->ipv6 ? IPV6_HEADER_LEN
+                                                       : IP_HEADER_LEN);
+    size_t size = l4_ofs + UDP_HEADER_LEN + result->size;
+    struct dp_packet *packet = allocate(size, origin);
+
+    if (OVS_UNLIKELY(!packet)) {
+        return NULL;
+    }
+
+    pkt_metadata_init(&packet->md, origin->md.in_port.odp_port);
+    dp_packet_reset_offsets(packet);
+    dp_packet_reset_cutlen(packet);
+    dp_packet_set_size(packet, size);
+    packet->packet_type = htonl(PT_ETH);
+    packet->l3_ofs = ETH_HEADER_LEN;
+    packet->l4_ofs = l4_ofs;
+
+    put_headers(packet, result, origin);
+    memcpy((char *) dp_packet_l4(packet) + UDP_HEADER_LEN, result->payload,
+           result->size);
+    seal(packet, result->size);
+    return packet;
+}

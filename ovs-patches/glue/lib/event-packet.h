@@ -1,0 +1,23 @@
+#ifndef EVENT_PACKET_H
+#define EVENT_PACKET_H 1
+
+/* UDP packets, as the event engine reads and writes them.  All that depends on
+ * how Open vSwitch tracks checksums is here. */
+
+#include "weir/weir.h"
+
+struct dp_packet;
+
+/* Finds the payload of 'packet' and verifies its checksum.  Even if the status
+ * is a fault, the payload is whatever part of it is there. */
+void event_packet_read(struct dp_packet *, struct weir_datagram *);
+
+/* Mends the headers after the payload has been cut to 'size' bytes. */
+void event_packet_shrink(struct dp_packet *, size_t size);
+
+/* Returns a packet for 'result', or null if there is no buffer.  Its Ethernet
+ * destination is left to the flow table. */
+struct dp_packet *event_packet_create(const struct weir_result *,
+                                      const struct dp_packet *origin);
+
+#endif /* event-packet.h */
