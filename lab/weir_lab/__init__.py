@@ -1,0 +1,1 @@
+"""A network of real switches, hosts and ONOS on one machine."""
