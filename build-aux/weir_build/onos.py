@@ -16,9 +16,8 @@ KARAF = BUILD / "onos/karaf"
 _SOURCES = ROOT / "lab/onos"
 _DOWNLOADS = BUILD / "onos/downloads"
 _KARAF_ARCHIVE = "mvn:org.apache.karaf/apache-karaf/4.2.15/tar.gz"
-# It only adds detail to `bundle:diag`, and Maven cannot always resolve it.
-_LEFT_OUT = "mvn:org.apache.karaf.scr/org.apache.karaf.scr.state/4.2.15"
-_COPY_GOAL = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy"
+# Later versions also read each file's POM and its parents, which the lab has no use for.
+_COPY_GOAL = "org.apache.maven.plugins:maven-dependency-plugin:2.8:copy"
 
 
 class _Artifact(NamedTuple):
@@ -103,7 +102,6 @@ def _configure() -> list[str]:
         with (KARAF / "etc" / name).open("a") as file:
             for key, value in overrides[name].items():
                 file.write(f"\n{key} = {' '.join(value.split())}\n")
-    (KARAF / "etc/blacklisted.properties").write_text(f"{_LEFT_OUT}\n")
     shutil.copy(_SOURCES / "features.xml", KARAF / "etc/lab-features.xml")
     return re.findall(r"[\w-]+", overrides["org.apache.karaf.features.cfg"]["featuresBoot"])
 
@@ -116,7 +114,7 @@ def _assemble() -> None:
     run_logged("tar", ["tar", "xzf", _DOWNLOADS / archive.path, "--strip-components=1"], cwd=KARAF)
 
     system = KARAF / "system"
-    needed = _artifacts(_needed_files(_configure())) - _artifacts([_LEFT_OUT])
+    needed = _artifacts(_needed_files(_configure()))
     _download({each for each in needed if not (system / each.path).exists()}, system)
 
 

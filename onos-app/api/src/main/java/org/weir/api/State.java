@@ -1,0 +1,19 @@
+package org.weir.api;
+
+import java.util.Locale;
+/** How far a pipeline is from doing its work. */
+public enum State {
+    RUNNING,
+    /** The switches run it, but some receiver has not been found. Its rows are counted. */
+    WAITING_FOR_SINK,
+    /** No patched switch is connected. */
+    WAITING_FOR_SWITCH,
+    /** It cannot be compiled, or a switch does not run it. */
+    FAILED;
+
+    @com.fasterxml.jackson.annotation.JsonValue
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    }
+}

@@ -1,0 +1,44 @@
+package org.weir.api;
+
+import com.google.common.base.CharMatcher;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.nio.charset.StandardCharsets;
+
+/** Reads text as editors save it. */
+public final class Text {
+    private Text() {}
+
+    /** Reads UTF-8, or UTF-16 with a byte-order mark, of at most the size of a pipeline. */
+    public static String read(InputStream in) throws IOException {
+        byte[] bytes = in.readNBytes(WeirService.MAX_EPL_BYTES + 1);
+        checkSize(bytes.length);
+        int mark = bytes.length < 2 ? 0 : (bytes[0] & 0xff) << 8 | (bytes[1] & 0xff);
+        var charset = mark == 0xfeff || mark == 0xfffe ? StandardCharsets.UTF_16 : UTF_8;
+        var decoded = java.nio.CharBuffer.allocate(bytes.length);
+        boolean bad = charset.newDecoder().decode(ByteBuffer.wrap(bytes), decoded, true).isError();
+        String text = withoutByteOrderMark(decoded.flip().toString());
+        if (bad) {
+            throw new WeirException(
+                    WeirException.Kind.INVALID,
+                    "this is not UTF-8: save the file as UTF-8",
+                    CharMatcher.is('\n').countIn(text) + 1,
+                    text.length() - text.lastIndexOf('\n'));
+        }
+        return text;
+    }
+
+    public static void checkSize(int bytes) {
+        if (bytes > WeirService.MAX_EPL_BYTES) {
+            throw new WeirException(
+                    WeirException.Kind.TOO_LARGE,
+                    "the text is longer than " + (WeirService.MAX_EPL_BYTES >> 20) + " MiB");
+        }
+    }
+
+    public static String withoutByteOrderMark(String text) {
+        return text.startsWith("\ufeff") ? text.substring(1) : text;
+    }
+}

@@ -1,0 +1,181 @@
+package org.weir.language;
+
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import javax.annotation.Nullable;
+import org.weir.api.Text;
+import org.weir.language.grammar.EplParser.FieldContext;
+import org.weir.language.grammar.EplParser.NameContext;
+import org.weir.language.grammar.EplParser.PipelineContext;
+import org.weir.language.grammar.EplParser.QueryContext;
+import org.weir.language.grammar.EplParser.SchemaContext;
+import org.weir.language.grammar.EplParser.StatementContext;
+import org.weir.language.plan.Column;
+import org.weir.language.plan.Field;
+import org.weir.language.plan.Pipeline;
+import org.weir.language.plan.Query;
+import org.weir.language.plan.Stream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toList;
+/** Compiles one EPL file to a logical plan. The first fault throws, with its line and column. */
+public final class EplCompiler {
+    private final StreamGraph graph;
+
+    /** Whether sources and sinks may be left out, as they may for a trial. */
+    private final boolean lenient;
+
+    private final List<Supplier<Query>> queries = new ArrayList<>();
+    private final List<StreamGraph.Draft> offered = new ArrayList<>();
+    private final Map<String, Integer> occurrences = new HashMap<>();
+    private final Set<String> labels = new HashSet<>();
+
+    private EplCompiler(StreamGraph graph, boolean lenient) {
+        this.graph = graph;
+        this.lenient = lenient;
+    }
+
+    /** The public streams of all other pipelines are given by name. */
+    public static Pipeline compile(String name, String epl, Map<String, Stream> published) {
+        Text.checkSize(epl.getBytes(UTF_8).length);
+        return compile(name, epl, Syntax.parse(epl), published, false);
+    }
+
+    static Pipeline compile(
+            String name, String epl, PipelineContext tree, Map<String, Stream> published, boolean lenient) {
+        if (tree.statement().isEmpty()) {
+            throw Errors.at(tree, "the pipeline has no statement");
+        }
+        EplCompiler compiler = new EplCompiler(new StreamGraph(name, published), lenient);
+        tree.statement().forEach(compiler::read);
+
+        compiler.offered.forEach(compiler::checkFed);
+        List<Stream> streams = compiler.graph.streams();
+        List<Query> queries = compiler.queries.stream().map(Supplier::get).collect(toList());
+        if (queries.isEmpty() && compiler.offered.isEmpty() && !lenient) {
+            throw Errors.at(tree.getStop(), "the pipeline does nothing: add a select, or mark a stream @public");
+        }
+        return new Pipeline(name, epl, streams, compiler.graph.imports(), queries);
+    }
+
+    private void checkFed(StreamGraph.Draft stream) {
+        if (!lenient) {
+            graph.checkFed(stream);
+        }
+    }
+
+    private void read(StatementContext statement) {
+        ListMultimap<String, Annotation> annotations = Annotation.readAll(statement);
+        Optional<StreamGraph.Draft> written =
+                statement.schema() != null
+                        ? Optional.of(readSchema(statement.schema(), annotations))
+                        : readQuery(statement.query(), annotations);
+        for (Annotation annotation : annotations.get("public")) {
+            StreamGraph.Draft stream =
+                    written.orElseThrow(() -> Errors.at(annotation.node, "only a schema or an 'insert into' can be public"));
+            stream.publish();
+            offered.add(stream);
+        }
+    }
+
+    private StreamGraph.Draft readSchema(SchemaContext schema, ListMultimap<String, Annotation> annotations) {
+        if (schema.kind != null && !Set.of("map", "objectarray").contains(schema.kind.getText().toLowerCase(Locale.ROOT))) {
+            throw Errors.at(schema.kind, Errors.quote(schema.kind.getText()) + " schemas are not supported");
+        }
+        List<Field> fields = readFields(schema);
+        Sources sources = null;
+        if (annotations.containsKey("Source")) {
+            sources = new Sources(annotations.get("Source").get(0), annotations.get("Field"), fields);
+            fields = sources.fields();
+        } else if (annotations.containsKey("Field")) {
+            throw Errors.at(annotations.get("Field").get(0).node, "@Field needs a @Source");
+        }
+        if (fields.isEmpty()) {
+            throw Errors.at(schema.name(), "a schema needs at least one field");
+        }
+        return graph.declare(schema.name(), fields, sources == null ? null : sources.read());
+    }
+
+    private static List<Field> readFields(SchemaContext schema) {
+        Map<String, Field> fields = new LinkedHashMap<>();
+        for (FieldContext field : schema.field()) {
+            String name = Names.declared(field.name());
+            if (fields.put(name, new Field(name, Typing.named(field.type))) != null) {
+                throw Errors.at(field, "two fields are called " + Errors.quote(name));
+            } else if (fields.size() > Limits.FIELDS) {
+                throw Errors.at(field, "a schema has at most " + Limits.FIELDS + " fields");
+            }
+        }
+        return List.copyOf(fields.values());
+    }
+
+    /** Returns the stream that the statement inserts into. */
+    private Optional<StreamGraph.Draft> readQuery(QueryContext query, ListMultimap<String, Annotation> annotations) {
+        StreamGraph.Draft input = graph.find(query.input);
+        Selection selection = new Selection(query, input.name, input.fields);
+        StreamGraph.Draft target = query.target == null ? null : insert(query.target, input, selection);
+        selection.settleTypes();
+        selection.checkSize();
+        if (target == null && !annotations.containsKey("Sink") && !lenient) {
+            throw Errors.at(query, "the rows of this statement go nowhere: give it a @Sink, or 'insert into'");
+        }
+        String label = label(query, annotations.get("Name"));
+        String text = annotations.containsKey("Name") ? label : query.getText();
+        String identity = occurrences.merge(text, 1, Integer::sum) + " " + text;
+        queries.add(() -> finishQuery(identity, label, input, selection, target, annotations.get("Sink")));
+        return Optional.ofNullable(target);
+    }
+
+    private String label(QueryContext query, List<Annotation> names) {
+        if (names.isEmpty()) {
+            return "line " + query.getStart().getLine();
+        }
+        String name = names.get(0).requiredString("value");
+        if (!labels.add(name)) {
+            throw Errors.at(names.get(0).node, "two statements are called " + Errors.quote(name));
+        }
+        return name;
+    }
+
+    private StreamGraph.Draft insert(NameContext name, StreamGraph.Draft input, Selection selection) {
+        Optional<StreamGraph.Draft> existing = graph.findOwn(name);
+        existing.ifPresentOrElse(stream -> selection.fitTo(stream.name, stream.fields), selection::settleTypes);
+        StreamGraph.Draft target = existing.orElseGet(() -> graph.declare(name, Column.fields(selection.columns()), null));
+        graph.connect(name, input, target, selection.isWildcard());
+        return target;
+    }
+
+    private Query finishQuery(
+            String identity,
+            String label,
+            StreamGraph.Draft inputDraft,
+            Selection selection,
+            @Nullable StreamGraph.Draft targetDraft,
+            List<Annotation> sinks) {
+        checkFed(inputDraft);
+        Stream input = graph.resolve(inputDraft);
+        Stream target = targetDraft == null ? null : graph.resolve(targetDraft);
+        List<Field> row = Column.fields(selection.columns());
+        boolean wildcard = selection.isWildcard();
+
+        // Rows that meet others in a stream need every field, whatever their schema left unread.
+        boolean passesThrough = wildcard && (target == null || target.inputs.size() == 1);
+        return new Query(
+                identity,
+                label,
+                input,
+                selection.conditions,
+                passesThrough ? List.of() : Lists.transform(selection.columns(), each -> each.value),
+                target,
+                sinks.stream().map(sink -> new Sinks(sink, row).read(wildcard && input.verbatim)).collect(toList()));
+    }
+}

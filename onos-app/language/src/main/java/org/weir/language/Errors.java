@@ -1,0 +1,28 @@
+package org.weir.language;
+
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+import org.weir.api.WeirException;
+final class Errors {
+    private static final int LONGEST_QUOTE = 60;
+
+    private Errors() {}
+
+    static WeirException at(Token token, String reason) {
+        return new WeirException(
+                WeirException.Kind.INVALID,
+                reason,
+                token.getLine(),
+                token.getCharPositionInLine() + 1);
+    }
+
+    static WeirException at(ParserRuleContext node, String reason) {
+        return at(node.getStart(), reason);
+    }
+
+    static String quote(String text) {
+        return "'"
+                + (text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text)
+                + "'";
+    }
+}

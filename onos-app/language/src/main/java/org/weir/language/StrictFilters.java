@@ -1,0 +1,71 @@
+package org.weir.language;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.tree.ParseTree;
+import org.weir.language.grammar.EplParser.ComparisonContext;
+import org.weir.language.grammar.EplParser.ConjunctionContext;
+import org.weir.language.grammar.EplParser.EqualityContext;
+import org.weir.language.grammar.EplParser.ExpressionContext;
+import org.weir.language.grammar.EplParser.NegationContext;
+import org.weir.language.grammar.EplParser.ParenthesizedContext;
+import org.weir.language.plan.Expr;
+import org.weir.language.plan.Type;
+import static java.util.stream.Collectors.toList;
+/**
+ * Esper refuses a filter that compares a field with a constant of a wider type. So does Weir, since
+ * whatever Weir accepts must run on Esper.
+ */
+final class StrictFilters {
+    private final Expressions expressions;
+
+    StrictFilters(Expressions expressions) {
+        this.expressions = expressions;
+    }
+
+    void check(ExpressionContext filter) {
+        for (ConjunctionContext conjunction : filter.conjunction()) {
+            for (NegationContext negation : conjunction.negation()) {
+                if (negation.NOT() == null) {
+                    check(negation.equality());
+                }
+            }
+        }
+    }
+
+    private void check(EqualityContext equality) {
+        ComparisonContext first = equality.comparison(0);
+        ParseTree only = innermost(first);
+        if (equality.operator != null) {
+            checkOperands(equality.comparison());
+        } else if (first.operator != null) {
+            List<ParserRuleContext> operands = new ArrayList<>(first.sum());
+            operands.addAll(first.expression());
+            checkOperands(operands);
+        } else if (only instanceof ParenthesizedContext) {
+            check(((ParenthesizedContext) only).expression());
+        }
+    }
+
+    private static ParseTree innermost(ParseTree node) {
+        return node.getChildCount() == 1 ? innermost(node.getChild(0)) : node;
+    }
+
+    private void checkOperands(List<? extends ParserRuleContext> nodes) {
+        List<Expr> operands = nodes.stream().map(expressions::compile).collect(toList());
+        int subject = nodes.size() == 2 && operands.get(0).is(Expr.CONSTANT) ? 1 : 0;
+        Expr field = operands.get(subject);
+        for (int i = 0; field.is(Expr.FIELD) && i < nodes.size(); i++) {
+            Type type = operands.get(i).type;
+            if (operands.get(i).is(Expr.CONSTANT) && !type.widensTo(field.type)) {
+                String name = Syntax.text(nodes.get(subject));
+                throw Errors.at(
+                        nodes.get(i),
+                        String.format(
+                                "a filter cannot compare the %s field %s with a %s constant: write cast(%s, %s)",
+                                field.type, Errors.quote(name), type, name, type));
+            }
+        }
+    }
+}

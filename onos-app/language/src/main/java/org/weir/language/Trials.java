@@ -1,0 +1,110 @@
+package org.weir.language;
+
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.weir.api.Text;
+import org.weir.api.Trial;
+import org.weir.language.grammar.EplParser.ArgumentContext;
+import org.weir.language.grammar.EplParser.NameContext;
+import org.weir.language.grammar.EplParser.PipelineContext;
+import org.weir.language.grammar.EplParser.StatementContext;
+import org.weir.language.plan.Endpoint;
+import org.weir.language.plan.Pipeline;
+import org.weir.language.plan.Source;
+import org.weir.language.plan.Stream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+/** Rewrites a pipeline's annotations, so that it reads a file's events and touches nothing else. */
+public final class Trials {
+    /** Lets a row of the largest size through. */
+    private static final String SINK = "@Sink(address = '%s', format = 'json', mtu = 9000)\n";
+
+    private final Endpoint source;
+    private final boolean keepFormats;
+    private final StringBuilder epl = new StringBuilder();
+    private final Map<String, Map<String, String>> schemas = new LinkedHashMap<>();
+    private final Map<String, Integer> ports = new LinkedHashMap<>();
+
+    private Trials(Endpoint source, boolean keepFormats) {
+        this.source = source;
+        this.keepFormats = keepFormats;
+    }
+
+    public static Trial prepare(
+            String text, Map<String, Stream> published, Endpoint source, Endpoint sink, boolean keepFormats) {
+        Text.checkSize(text.getBytes(UTF_8).length);
+        PipelineContext tree = Syntax.parse(text);
+        List<StatementContext> statements = tree.statement();
+
+        // The pipeline may be deployed already, and must not clash with its own public streams.
+        Map<String, Stream> others = new HashMap<>(published);
+        for (StatementContext statement : statements) {
+            NameContext name = statement.schema() != null ? statement.schema().name() : statement.query().target;
+            if (name != null) {
+                others.remove(Names.declared(name));
+            }
+        }
+        Pipeline pipeline = EplCompiler.compile("", text, tree, others, true);
+        Map<String, Stream> streams = Maps.uniqueIndex(pipeline.streams, each -> each.name);
+        StatementContext last =
+                Lists.reverse(statements).stream()
+                        .filter(each -> each.query() != null)
+                        .findFirst()
+                        .orElseThrow(() -> Errors.at(tree.getStop(), "there is no select statement to try"));
+
+        Trials trial = new Trials(source, keepFormats);
+        for (StatementContext statement : statements) {
+            if (statement.schema() != null) {
+                trial.addSchema(statement, requireNonNull(streams.get(Names.declared(statement.schema().name()))));
+            } else if (statement.equals(last) || statement.query().target != null) {
+                trial.epl.append(statement.equals(last) ? String.format(SINK, sink) : "");
+                trial.epl.append(Syntax.text(statement.query())).append(";\n");
+            }
+        }
+        if (trial.schemas.isEmpty()) {
+            throw Errors.at(tree, "the pipeline declares no schema that the events could be sent to");
+        }
+        return new Trial(trial.epl.toString(), trial.schemas, trial.ports);
+    }
+
+    private void addSchema(StatementContext statement, Stream stream) {
+        if (stream.inputs.isEmpty()) {
+            Map<String, String> types = new LinkedHashMap<>();
+            stream.fields.forEach(field -> types.put(field.name, field.type.toString()));
+            schemas.put(stream.name, types);
+            if (!keepFormats) {
+                epl.append(
+                        String.format(
+                                "@Source(address = '%s', virtual = true, format = 'json', typeField = '%s', typeValue = '%s')\n",
+                                source, Trial.SCHEMA_KEY, stream.name.replaceAll("['\\\\]", "\\\\$0")));
+            } else if (stream.source == null) {
+                throw Errors.at(statement.schema(), "packets can only be read with a @Source that gives their format");
+            } else {
+                keepAnnotations(statement, stream.source);
+            }
+        }
+        // A classic schema may have left its fields out.
+        String fields = stream.fields.stream().map(each -> "`" + each.name + "` " + each.type).collect(joining(", "));
+        epl.append(String.format("create schema %s(%s);\n", statement.schema().name().getText(), fields));
+    }
+
+    private void keepAnnotations(StatementContext statement, Source original) {
+        ports.putIfAbsent(original.address.toString(), source.port + ports.size());
+        Endpoint address = new Endpoint(source.address, requireNonNull(ports.get(original.address.toString())));
+        ListMultimap<String, Annotation> annotations = Annotation.readAll(statement);
+        epl.append(String.format("@Source(address = '%s', virtual = true", address));
+        for (ArgumentContext argument : annotations.get("Source").get(0).node.argument()) {
+            if (!argument.word().getText().matches("(?i)address|virtual|mirror")) {
+                epl.append(", ").append(Syntax.text(argument));
+            }
+        }
+        epl.append(")\n");
+        annotations.get("Field").forEach(each -> epl.append(Syntax.text(each.node)).append('\n'));
+    }
+}

@@ -1,0 +1,31 @@
+package org.weir.language.plan;
+
+import java.util.List;
+/** Where a schema's events are sent, and how they are read. */
+public final class Source {
+    public final Endpoint address;
+    public final boolean virtual;
+    public final boolean mirror;
+    public final Framing framing;
+
+    /** One for each field of the schema, then any that only tell its records from others. */
+    public final List<Binding> bindings;
+
+    /** A record's cells, or its least bytes. It is 0 where fields have keys. */
+    public final int size;
+
+    public Source(
+            Endpoint address,
+            boolean virtual,
+            boolean mirror,
+            Framing framing,
+            List<Binding> bindings,
+            int size) {
+        this.address = address;
+        this.virtual = virtual;
+        this.mirror = mirror;
+        this.framing = framing;
+        this.bindings = List.copyOf(bindings);
+        this.size = size;
+    }
+}
