@@ -12,10 +12,15 @@ LAB_PROVIDER = ROOT / "lab/provider/target/weir-lab-provider.jar"
 _ENVIRONMENT = {"MAVEN_OPTS": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"}
 
 
+def home() -> Path:
+    """Debian's JDK 17, whichever Java is the machine's default."""
+    return min(Path("/usr/lib/jvm").glob("java-17-openjdk-*"))
+
+
 def maven(name: str, *arguments: str | Path) -> str:
     packages.require(packages.JAVA)
     command = ["mvn", "--batch-mode", "--no-transfer-progress", *arguments]
-    return run_logged(name, command, env=_ENVIRONMENT)
+    return run_logged(name, command, env={**_ENVIRONMENT, "JAVA_HOME": str(home())})
 
 
 def build() -> None:

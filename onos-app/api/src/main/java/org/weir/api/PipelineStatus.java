@@ -2,6 +2,7 @@ package org.weir.api;
 
 import java.util.Collection;
 import java.util.List;
+
 public final class PipelineStatus {
     public final String name;
     public final State state;

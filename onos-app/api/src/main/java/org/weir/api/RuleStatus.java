@@ -3,6 +3,7 @@ package org.weir.api;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableMap;
 import java.util.Map;
+
 public final class RuleStatus {
     /** The flow entry, in Ryu's JSON. */
     public final JsonNode entry;

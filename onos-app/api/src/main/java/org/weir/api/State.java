@@ -1,6 +1,7 @@
 package org.weir.api;
 
 import java.util.Locale;
+
 /** How far a pipeline is from doing its work. */
 public enum State {
     RUNNING,

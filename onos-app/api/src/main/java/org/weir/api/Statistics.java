@@ -3,6 +3,7 @@ package org.weir.api;
 import com.google.common.collect.ImmutableMap;
 import java.util.List;
 import java.util.Map;
+
 /** Counters, as the switches hold them at one moment. */
 public final class Statistics {
     /** One operator on one switch. */

@@ -2,6 +2,7 @@ package org.weir.api;
 
 import java.util.List;
 import javax.annotation.Nullable;
+
 /**
  * Everything that can be done with Weir. REST and the Karaf shell are views of this service. Each
  * method reports a failure as a {@link WeirException}, and then has changed nothing.
@@ -24,14 +25,8 @@ public interface WeirService {
     /** Reads the switches' counters, for one pipeline or, given null, for all. */
     Statistics statistics(@Nullable String name);
 
-    /**
-     * Rewrites a pipeline so that it can be tried on a file. Deploys nothing.
-     *
-     * @param source a free address and the first of its ports, to which the events will be sent
-     * @param sink the address and port that gets the last statement's rows, as JSON
-     * @param keepFormats whether events come in their sources' formats, rather than as JSON
-     */
-    Trial prepareTrial(String epl, String source, String sink, boolean keepFormats);
+    /** Rewrites a pipeline so that it can be tried on a file. Deploys nothing. */
+    Trial prepareTrial(String epl, Trial.Setup setup);
 
     /** Changes the rules of one switch, as a flow entry in Ryu's JSON says. */
     void changeRules(RuleCommand command, String flowEntry);

@@ -6,7 +6,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.weir.language.plan.Endpoint;
+import org.weir.language.plan.NextHop;
 import org.weir.language.plan.Receiver;
+
 /** Reads the addresses in annotations. */
 final class Addressing {
     static final String ADDRESS = "address";
@@ -19,8 +21,10 @@ final class Addressing {
         if (endpoint.isEmpty()) {
             throw annotation.error(
                     ADDRESS,
-                    Errors.quote(text) + " is not an IP address and a port, such as '10.0.0.2:9000' or '[fd00::2]:9000'");
-        } else if (endpoint.get().address.isAnyLocalAddress() || endpoint.get().address.isLoopbackAddress()) {
+                    Errors.quote(text)
+                            + " is not an IP address and a port, such as '10.0.0.2:9000' or '[fd00::2]:9000'");
+        } else if (endpoint.get().address.isAnyLocalAddress()
+                || endpoint.get().address.isLoopbackAddress()) {
             throw annotation.error(ADDRESS, "no switch carries traffic to " + endpoint.get());
         }
         return endpoint.get();
@@ -49,7 +53,8 @@ final class Addressing {
                     throw sink.error(ADDRESS, "the receivers of one sink cannot mix IPv4 and IPv6");
                 }
             }
-            receivers.add(new Receiver(endpoint, gateway.orElse(endpoint.address), vlan));
+            receivers.add(
+                    new Receiver(endpoint, new NextHop(gateway.orElse(endpoint.address), vlan)));
         }
         return receivers;
     }

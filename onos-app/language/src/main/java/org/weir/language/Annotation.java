@@ -1,5 +1,9 @@
 package org.weir.language;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
 import java.util.LinkedHashMap;
@@ -15,9 +19,8 @@ import org.weir.language.grammar.EplParser.AnnotationContext;
 import org.weir.language.grammar.EplParser.ArgumentContext;
 import org.weir.language.grammar.EplParser.StatementContext;
 import org.weir.language.plan.Expr;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toList;
+import org.weir.language.plan.Position;
+
 /** One annotation's arguments. It refuses those that nobody reads. */
 final class Annotation {
     private static final String UNNAMED = "value";
@@ -38,19 +41,30 @@ final class Annotation {
         }
     }
 
-    /** Reads a statement's annotations, by name. Any statement may have a name and a description. */
+    /**
+     * Reads a statement's annotations, by name. Any statement may have a name and a description.
+     */
     static ListMultimap<String, Annotation> readAll(StatementContext statement) {
         List<String> known = List.of("Name", "Description", "public", "Source", "Field", "Sink");
-        Set<String> misplaced = statement.schema() == null ? Set.of("Source", "Field") : Set.of("Sink");
+        Set<String> misplaced =
+                statement.schema() == null ? Set.of("Source", "Field") : Set.of("Sink");
         ListMultimap<String, Annotation> found = LinkedListMultimap.create();
         for (AnnotationContext node : statement.annotation()) {
             String written = node.word().getText();
             String name = known.stream().filter(written::equalsIgnoreCase).findAny().orElse("");
             if (name.isEmpty()) {
-                throw Errors.at(node, "unknown annotation " + Errors.quote(written) + Names.suggestion(written, known));
+                throw Errors.at(
+                        node,
+                        "unknown annotation "
+                                + Errors.quote(written)
+                                + Names.suggestion(written, known));
             } else if (misplaced.contains(name)) {
                 throw Errors.at(
-                        node, "@" + name + " belongs before " + (name.equals("Sink") ? "a select" : "'create schema'"));
+                        node,
+                        "@"
+                                + name
+                                + " belongs before "
+                                + (name.equals("Sink") ? "a select" : "'create schema'"));
             } else if (found.containsKey(name) && !Set.of("Field", "Sink").contains(name)) {
                 throw Errors.at(node, "@" + name + " is given twice");
             }
@@ -69,6 +83,10 @@ final class Annotation {
     private @Nullable ArgumentContext find(String key) {
         asked.add(key);
         return arguments.get(key.toLowerCase(Locale.ROOT));
+    }
+
+    Position position() {
+        return Errors.position(node.getStart());
     }
 
     boolean has(String key) {
@@ -119,12 +137,20 @@ final class Annotation {
         return argument == null
                 ? List.of()
                 : argument.literal().stream()
-                        .map(each -> as(String.class, Literals.read(each), key, "strings in quotes"))
+                        .map(
+                                each ->
+                                        as(
+                                                String.class,
+                                                Literals.read(each),
+                                                key,
+                                                "strings in quotes"))
                         .collect(toList());
     }
 
     boolean flag(String key) {
-        return constant(key).map(value -> as(Boolean.class, value, key, "true or false")).orElse(false);
+        return constant(key)
+                .map(value -> as(Boolean.class, value, key, "true or false"))
+                .orElse(false);
     }
 
     Optional<Integer> integer(String key, int least, int most) {
@@ -178,7 +204,12 @@ final class Annotation {
         String hint = Names.suggestion(given, known);
         return Errors.at(
                 argument,
-                "this @" + name + " takes no " + Errors.quote(written)
-                        + (hint.isEmpty() && !known.isEmpty() ? ", only " + String.join(", ", known) : hint));
+                "this @"
+                        + name
+                        + " takes no "
+                        + Errors.quote(written)
+                        + (hint.isEmpty() && !known.isEmpty()
+                                ? ", only " + String.join(", ", known)
+                                : hint));
     }
 }

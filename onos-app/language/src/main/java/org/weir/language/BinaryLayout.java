@@ -9,6 +9,7 @@ import javax.annotation.Nullable;
 import org.weir.language.plan.Binding;
 import org.weir.language.plan.Field;
 import org.weir.language.plan.Type;
+
 /** Places the fields of a binary record. One that has no offset follows the field before it. */
 final class BinaryLayout {
     private static final List<String> ORDERS = List.of("big", "little");
@@ -35,21 +36,41 @@ final class BinaryLayout {
     Binding place(Field field, @Nullable Annotation annotation) {
         Optional<Annotation> detail = Optional.ofNullable(annotation);
         int offset = detail.flatMap(it -> it.integer("offset", 0, Limits.PAYLOAD)).orElse(next);
-        int width = detail.flatMap(it -> it.integer("width", 1, Limits.PAYLOAD)).orElse(WIDTHS.getOrDefault(field.type, 0));
+        int width =
+                detail.flatMap(it -> it.integer("width", 1, Limits.PAYLOAD))
+                        .orElse(WIDTHS.getOrDefault(field.type, 0));
         int scale = detail.flatMap(it -> it.integer("scale", 0, MAX_SCALE)).orElse(0);
-        String usual = field.type == Type.STRING ? "text" : field.type.isReal() && scale == 0 ? "float" : "signed";
+        String usual =
+                field.type == Type.STRING
+                        ? "text"
+                        : field.type.isReal() && scale == 0 ? "float" : "signed";
         String layout = detail.flatMap(it -> it.choice("layout", LAYOUTS)).orElse(usual);
         String fieldOrder = detail.flatMap(it -> it.choice("order", ORDERS)).orElse(order);
 
         next = offset + width;
         size = Math.max(size, next);
-        String fault = size > Limits.PAYLOAD ? "ends past " + Limits.PAYLOAD + " bytes" : fault(field.type, layout, width, scale);
+        String fault =
+                size > Limits.PAYLOAD
+                        ? "ends past " + Limits.PAYLOAD + " bytes"
+                        : fault(field.type, layout, width, scale);
         if (!fault.isEmpty()) {
-            throw Errors.at(detail.orElse(source).node, "the field " + Errors.quote(field.name) + " " + fault);
+            throw Errors.at(
+                    detail.orElse(source).node,
+                    "the field " + Errors.quote(field.name) + " " + fault);
         }
         return Binding.positioned(
                 field.type,
-                ImmutableMap.of("at", offset, "width", width, "layout", layout, "order", fieldOrder, "scale", scale));
+                ImmutableMap.of(
+                        "at",
+                        offset,
+                        "width",
+                        width,
+                        "layout",
+                        layout,
+                        "order",
+                        fieldOrder,
+                        "scale",
+                        scale));
     }
 
     private static String fault(Type type, String layout, int width, int scale) {

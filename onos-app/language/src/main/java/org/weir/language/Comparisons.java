@@ -1,5 +1,7 @@
 package org.weir.language;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Utf8;
 import java.util.ArrayList;
 import java.util.List;
@@ -7,7 +9,7 @@ import java.util.Map;
 import org.antlr.v4.runtime.Token;
 import org.weir.language.plan.Expr;
 import org.weir.language.plan.Type;
-import static java.util.Objects.requireNonNull;
+
 /** The operators that give a boolean, with Esper's rules for null. */
 final class Comparisons {
     private static final Expr FALSE = Expr.constant(Type.BOOLEAN, false);
@@ -48,7 +50,10 @@ final class Comparisons {
     private static void requireOrdered(Token where, List<Expr> operands) {
         for (Expr operand : operands) {
             Typing.require(
-                    where, operand, type -> type.isNumber() || type == Type.STRING, "a number or a string");
+                    where,
+                    operand,
+                    type -> type.isNumber() || type == Type.STRING,
+                    "a number or a string");
         }
     }
 
@@ -78,7 +83,11 @@ final class Comparisons {
             throw Errors.at(where, "the escape of 'like' must be one character");
         }
         String translated = withBackslashes((String) pattern.value, escape.charAt(0));
-        return Expr.of("like", Type.BOOLEAN, value, Expr.constant(Type.STRING, checkPattern(where, translated)));
+        return Expr.of(
+                "like",
+                Type.BOOLEAN,
+                value,
+                Expr.constant(Type.STRING, checkPattern(where, translated)));
     }
 
     static String checkPattern(Token where, String pattern) {

@@ -1,5 +1,8 @@
 package org.weir.language;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toList;
+
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
@@ -25,8 +28,7 @@ import org.weir.language.plan.Field;
 import org.weir.language.plan.Pipeline;
 import org.weir.language.plan.Query;
 import org.weir.language.plan.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.toList;
+
 /** Compiles one EPL file to a logical plan. The first fault throws, with its line and column. */
 public final class EplCompiler {
     private final StreamGraph graph;
@@ -51,7 +53,11 @@ public final class EplCompiler {
     }
 
     static Pipeline compile(
-            String name, String epl, PipelineContext tree, Map<String, Stream> published, boolean lenient) {
+            String name,
+            String epl,
+            PipelineContext tree,
+            Map<String, Stream> published,
+            boolean lenient) {
         if (tree.statement().isEmpty()) {
             throw Errors.at(tree, "the pipeline has no statement");
         }
@@ -62,7 +68,9 @@ public final class EplCompiler {
         List<Stream> streams = compiler.graph.streams();
         List<Query> queries = compiler.queries.stream().map(Supplier::get).collect(toList());
         if (queries.isEmpty() && compiler.offered.isEmpty() && !lenient) {
-            throw Errors.at(tree.getStop(), "the pipeline does nothing: add a select, or mark a stream @public");
+            throw Errors.at(
+                    tree.getStop(),
+                    "the pipeline does nothing: add a select, or mark a stream @public");
         }
         return new Pipeline(name, epl, streams, compiler.graph.imports(), queries);
     }
@@ -81,20 +89,30 @@ public final class EplCompiler {
                         : readQuery(statement.query(), annotations);
         for (Annotation annotation : annotations.get("public")) {
             StreamGraph.Draft stream =
-                    written.orElseThrow(() -> Errors.at(annotation.node, "only a schema or an 'insert into' can be public"));
+                    written.orElseThrow(
+                            () ->
+                                    Errors.at(
+                                            annotation.node,
+                                            "only a schema or an 'insert into' can be public"));
             stream.publish();
             offered.add(stream);
         }
     }
 
-    private StreamGraph.Draft readSchema(SchemaContext schema, ListMultimap<String, Annotation> annotations) {
-        if (schema.kind != null && !Set.of("map", "objectarray").contains(schema.kind.getText().toLowerCase(Locale.ROOT))) {
-            throw Errors.at(schema.kind, Errors.quote(schema.kind.getText()) + " schemas are not supported");
+    private StreamGraph.Draft readSchema(
+            SchemaContext schema, ListMultimap<String, Annotation> annotations) {
+        if (schema.kind != null
+                && !Set.of("map", "objectarray")
+                        .contains(schema.kind.getText().toLowerCase(Locale.ROOT))) {
+            throw Errors.at(
+                    schema.kind,
+                    Errors.quote(schema.kind.getText()) + " schemas are not supported");
         }
         List<Field> fields = readFields(schema);
         Sources sources = null;
         if (annotations.containsKey("Source")) {
-            sources = new Sources(annotations.get("Source").get(0), annotations.get("Field"), fields);
+            sources =
+                    new Sources(annotations.get("Source").get(0), annotations.get("Field"), fields);
             fields = sources.fields();
         } else if (annotations.containsKey("Field")) {
             throw Errors.at(annotations.get("Field").get(0).node, "@Field needs a @Source");
@@ -119,19 +137,31 @@ public final class EplCompiler {
     }
 
     /** Returns the stream that the statement inserts into. */
-    private Optional<StreamGraph.Draft> readQuery(QueryContext query, ListMultimap<String, Annotation> annotations) {
+    private Optional<StreamGraph.Draft> readQuery(
+            QueryContext query, ListMultimap<String, Annotation> annotations) {
         StreamGraph.Draft input = graph.find(query.input);
         Selection selection = new Selection(query, input.name, input.fields);
-        StreamGraph.Draft target = query.target == null ? null : insert(query.target, input, selection);
+        StreamGraph.Draft target =
+                query.target == null ? null : insert(query.target, input, selection);
         selection.settleTypes();
         selection.checkSize();
         if (target == null && !annotations.containsKey("Sink") && !lenient) {
-            throw Errors.at(query, "the rows of this statement go nowhere: give it a @Sink, or 'insert into'");
+            throw Errors.at(
+                    query,
+                    "the rows of this statement go nowhere: give it a @Sink, or 'insert into'");
         }
         String label = label(query, annotations.get("Name"));
         String text = annotations.containsKey("Name") ? label : query.getText();
         String identity = occurrences.merge(text, 1, Integer::sum) + " " + text;
-        queries.add(() -> finishQuery(identity, label, input, selection, target, annotations.get("Sink")));
+        queries.add(
+                () ->
+                        finishQuery(
+                                identity,
+                                label,
+                                input,
+                                selection,
+                                target,
+                                annotations.get("Sink")));
         return Optional.ofNullable(target);
     }
 
@@ -146,10 +176,14 @@ public final class EplCompiler {
         return name;
     }
 
-    private StreamGraph.Draft insert(NameContext name, StreamGraph.Draft input, Selection selection) {
+    private StreamGraph.Draft insert(
+            NameContext name, StreamGraph.Draft input, Selection selection) {
         Optional<StreamGraph.Draft> existing = graph.findOwn(name);
-        existing.ifPresentOrElse(stream -> selection.fitTo(stream.name, stream.fields), selection::settleTypes);
-        StreamGraph.Draft target = existing.orElseGet(() -> graph.declare(name, Column.fields(selection.columns()), null));
+        existing.ifPresentOrElse(
+                stream -> selection.fitTo(stream.name, stream.fields), selection::settleTypes);
+        StreamGraph.Draft target =
+                existing.orElseGet(
+                        () -> graph.declare(name, Column.fields(selection.columns()), null));
         graph.connect(name, input, target, selection.isWildcard());
         return target;
     }
@@ -174,8 +208,12 @@ public final class EplCompiler {
                 label,
                 input,
                 selection.conditions,
-                passesThrough ? List.of() : Lists.transform(selection.columns(), each -> each.value),
+                passesThrough
+                        ? List.of()
+                        : Lists.transform(selection.columns(), each -> each.value),
                 target,
-                sinks.stream().map(sink -> new Sinks(sink, row).read(wildcard && input.verbatim)).collect(toList()));
+                sinks.stream()
+                        .map(sink -> new Sinks(sink, row).read(wildcard && input.verbatim))
+                        .collect(toList()));
     }
 }

@@ -3,17 +3,19 @@ package org.weir.language;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.weir.api.WeirException;
+import org.weir.language.plan.Position;
+
 final class Errors {
     private static final int LONGEST_QUOTE = 60;
 
     private Errors() {}
 
     static WeirException at(Token token, String reason) {
-        return new WeirException(
-                WeirException.Kind.INVALID,
-                reason,
-                token.getLine(),
-                token.getCharPositionInLine() + 1);
+        return position(token).error(WeirException.Kind.INVALID, reason);
+    }
+
+    static Position position(Token token) {
+        return new Position(token.getLine(), token.getCharPositionInLine() + 1);
     }
 
     static WeirException at(ParserRuleContext node, String reason) {

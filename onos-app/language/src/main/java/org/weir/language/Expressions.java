@@ -1,5 +1,8 @@
 package org.weir.language;
 
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.util.List;
@@ -22,8 +25,7 @@ import org.weir.language.grammar.EplParser.SumContext;
 import org.weir.language.plan.Expr;
 import org.weir.language.plan.Field;
 import org.weir.language.plan.Type;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toList;
+
 /** Compiles the expressions of one statement. */
 final class Expressions extends EplBaseVisitor<Expr> {
     private final String stream;
@@ -39,7 +41,9 @@ final class Expressions extends EplBaseVisitor<Expr> {
     /** Checked at every level, since some operators repeat an operand. */
     static Expr bounded(Token where, Expr expr) {
         if (expr.depth > Limits.EXPRESSION_DEPTH) {
-            throw Errors.at(where, "an expression is at most " + Limits.EXPRESSION_DEPTH + " operations deep");
+            throw Errors.at(
+                    where,
+                    "an expression is at most " + Limits.EXPRESSION_DEPTH + " operations deep");
         }
         checkSteps(where, expr.steps);
         return expr;
@@ -66,7 +70,10 @@ final class Expressions extends EplBaseVisitor<Expr> {
     private Expr logical(String operation, List<? extends ParserRuleContext> nodes) {
         return nodes.size() == 1
                 ? compile(nodes.get(0))
-                : Expr.of(operation, Type.BOOLEAN, nodes.stream().map(this::condition).collect(toList()));
+                : Expr.of(
+                        operation,
+                        Type.BOOLEAN,
+                        nodes.stream().map(this::condition).collect(toList()));
     }
 
     @Override
@@ -81,7 +88,9 @@ final class Expressions extends EplBaseVisitor<Expr> {
 
     @Override
     public Expr visitNegation(NegationContext node) {
-        return node.NOT() == null ? compile(node.equality()) : Comparisons.not(condition(node.equality()));
+        return node.NOT() == null
+                ? compile(node.equality())
+                : Comparisons.not(condition(node.equality()));
     }
 
     @Override
@@ -94,7 +103,9 @@ final class Expressions extends EplBaseVisitor<Expr> {
         if (node.NOT() != null && !nullSafe) {
             throw Errors.at(node.NOT().getSymbol(), "put parentheses around 'not' and its operand");
         }
-        Expr equal = Comparisons.compare(node.operator, nullSafe ? "is" : "=", sides.get(0), sides.get(1));
+        Expr equal =
+                Comparisons.compare(
+                        node.operator, nullSafe ? "is" : "=", sides.get(0), sides.get(1));
         return node.NOT() != null || node.UNEQUAL() != null ? Comparisons.not(equal) : equal;
     }
 
@@ -111,7 +122,8 @@ final class Expressions extends EplBaseVisitor<Expr> {
             operands.addAll(compileAll(node.expression()));
             test = Comparisons.in(node.operator, operands);
         } else if (node.LIKE() != null) {
-            String escape = node.STRING() == null ? "\\" : Literals.string(node.STRING().getSymbol());
+            String escape =
+                    node.STRING() == null ? "\\" : Literals.string(node.STRING().getSymbol());
             test = Comparisons.like(node.operator, operands.get(0), operands.get(1), escape);
         } else {
             test = Comparisons.order(node.operator, operands.get(0), operands.get(1));
@@ -160,7 +172,8 @@ final class Expressions extends EplBaseVisitor<Expr> {
     public Expr visitCast(CastContext node) {
         Expr value = compile(node.expression());
         Type type = Typing.named(node.type);
-        if ((value.type == Type.BOOLEAN && type.isNumber()) || (value.type.isNumber() && type == Type.BOOLEAN)) {
+        if ((value.type == Type.BOOLEAN && type.isNumber())
+                || (value.type.isNumber() && type == Type.BOOLEAN)) {
             throw Errors.at(node.type, "there is no cast from " + value.type + " to " + type);
         }
         return Typing.convert(value, type);
@@ -170,13 +183,17 @@ final class Expressions extends EplBaseVisitor<Expr> {
     public Expr visitChoice(ChoiceContext node) {
         Token where = node.getStart();
         List<Expr> results = compileAll(node.results);
-        results.add(node.otherwise == null ? Expr.constant(Type.NULL, null) : compile(node.otherwise));
+        results.add(
+                node.otherwise == null ? Expr.constant(Type.NULL, null) : compile(node.otherwise));
         results = Typing.unify(where, results);
 
         List<Expr> tests = tests(node);
         Expr result = results.get(tests.size());
         for (int i = tests.size() - 1; i >= 0; i--) {
-            result = bounded(where, Expr.of("if", result.type, tests.get(i), results.get(i), result));
+            result =
+                    bounded(
+                            where,
+                            Expr.of("if", result.type, tests.get(i), results.get(i), result));
         }
         return result;
     }
@@ -203,7 +220,9 @@ final class Expressions extends EplBaseVisitor<Expr> {
             }
             Token minus = node.getStart();
             List<Expr> factors =
-                    Typing.unify(minus, List.of(Typing.number(minus, field), Expr.constant(Type.INT, -1)));
+                    Typing.unify(
+                            minus,
+                            List.of(Typing.number(minus, field), Expr.constant(Type.INT, -1)));
             return Expr.of("*", factors.get(0).type, factors);
         } else if (node.MINUS() != null) {
             throw Errors.at(node, "'-' cannot stand before a function: multiply by -1");
@@ -215,7 +234,9 @@ final class Expressions extends EplBaseVisitor<Expr> {
     void checkOwner(NameContext owner) {
         if (!Names.used(owner).equals(alias)) {
             throw Errors.at(
-                    owner, Errors.quote(owner.getText()) + " is not the stream's name here, and fields do not nest");
+                    owner,
+                    Errors.quote(owner.getText())
+                            + " is not the stream's name here, and fields do not nest");
         }
     }
 
@@ -231,7 +252,9 @@ final class Expressions extends EplBaseVisitor<Expr> {
         int index = names.indexOf(name);
         if (index < 0) {
             Unsupported.refuseFeature(last.getStart());
-            throw Errors.at(last, stream + " has no field " + Errors.quote(name) + Names.suggestion(name, names));
+            throw Errors.at(
+                    last,
+                    stream + " has no field " + Errors.quote(name) + Names.suggestion(name, names));
         }
         return Expr.field(index, fields.get(index).type);
     }

@@ -1,5 +1,7 @@
 package org.weir.language;
 
+import static java.util.stream.Collectors.toList;
+
 import com.google.common.collect.Sets;
 import java.util.List;
 import java.util.Locale;
@@ -9,13 +11,13 @@ import java.util.regex.Pattern;
 import org.antlr.v4.runtime.Token;
 import org.weir.language.plan.Expr;
 import org.weir.language.plan.Type;
-import static java.util.stream.Collectors.toList;
+
 /** The functions that a query can call. */
 final class Functions {
     private static final Set<String> STATEFUL =
             Set.of(
-                    "count", "sum", "avg", "min", "max", "stddev", "median", "avedev", "first", "last",
-                    "window", "rate", "prev", "prior");
+                    "count", "sum", "avg", "min", "max", "stddev", "median", "avedev", "first",
+                    "last", "window", "rate", "prev", "prior");
     private static final Set<String> OF_ONE_DOUBLE =
             Set.of("floor", "ceil", "rint", "sqrt", "exp", "log", "log10", "sin", "cos", "tan");
     private static final Set<String> MATH =
@@ -54,7 +56,9 @@ final class Functions {
     private static Expr math(Token where, String name, List<Expr> arguments) {
         int count = Set.of("pow", "min", "max").contains(name) ? 2 : 1;
         if (arguments.size() != count) {
-            throw Errors.at(where, "Math." + name + " takes " + (count == 1 ? "one number" : "two numbers"));
+            throw Errors.at(
+                    where,
+                    "Math." + name + " takes " + (count == 1 ? "one number" : "two numbers"));
         }
         arguments.forEach(each -> Typing.number(where, each));
         if (OF_ONE_DOUBLE.contains(name) || name.equals("pow")) {

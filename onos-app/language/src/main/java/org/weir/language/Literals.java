@@ -1,5 +1,7 @@
 package org.weir.language;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.Utf8;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -9,7 +11,7 @@ import org.weir.api.WeirException;
 import org.weir.language.grammar.EplParser.LiteralContext;
 import org.weir.language.plan.Expr;
 import org.weir.language.plan.Type;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** Reads constants as Esper does. */
 final class Literals {
     private static final Pattern ESCAPE = Pattern.compile("\\\\(?:u([0-9a-fA-F]{4})|(.))");
@@ -39,7 +41,8 @@ final class Literals {
                                                 escape.group(1) == null
                                                         ? escape.group(2)
                                                         : Character.toString(
-                                                                Integer.parseInt(escape.group(1), 16))));
+                                                                Integer.parseInt(
+                                                                        escape.group(1), 16))));
         if (!UTF_8.newEncoder().canEncode(text)) {
             throw Errors.at(token, "this string holds half of a character");
         } else if (Utf8.encodedLength(text) > Limits.STRING_BYTES) {
@@ -71,6 +74,7 @@ final class Literals {
     }
 
     private static WeirException outOfRange(LiteralContext literal) {
-        return Errors.at(literal, "the number " + Errors.quote(literal.getText()) + " fits no type");
+        return Errors.at(
+                literal, "the number " + Errors.quote(literal.getText()) + " fits no type");
     }
 }

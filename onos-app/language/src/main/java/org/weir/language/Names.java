@@ -8,26 +8,27 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.weir.language.grammar.EplParser.NameContext;
+
 /** Reads names, and refuses the ones that Esper would. */
 final class Names {
     /** Keywords that may name a column or refer to a field, but declare nothing. */
     private static final Set<String> SOFT_KEYWORDS =
             words(
                     "after at avedev avg coalesce context count define every first for full index"
-                        + " instanceof join last lastweekday left matched matches max median merge"
-                        + " metadatasql min outer partition pattern prev prevtail prior right snapshot"
-                        + " sql stddev sum table typeof unidirectional until using variable weekday"
-                        + " while window");
+                            + " instanceof join last lastweekday left matched matches max median merge"
+                            + " metadatasql min outer partition pattern prev prevtail prior right snapshot"
+                            + " sql stddev sum table typeof unidirectional until using variable weekday"
+                            + " while window");
 
     private static final Set<String> KEYWORDS =
             words(
                     "all any asc by cube current_timestamp dataflow day days delete desc distinct"
-                        + " exists expression group grouping grouping_id having hour hours initiated"
-                        + " inlined_class inner irstream istream limit match_recognize"
-                        + " match_recognize_permute measures microsecond microseconds millisecond"
-                        + " milliseconds minute minutes month months msec new offset on order output"
-                        + " prevcount prevwindow regexp rollup rstream sec second seconds set sets some"
-                        + " start terminated update usec values week weeks year years");
+                            + " exists expression group grouping grouping_id having hour hours initiated"
+                            + " inlined_class inner irstream istream limit match_recognize"
+                            + " match_recognize_permute measures microsecond microseconds millisecond"
+                            + " milliseconds minute minutes month months msec new offset on order output"
+                            + " prevcount prevwindow regexp rollup rstream sec second seconds set sets some"
+                            + " start terminated update usec values week weeks year years");
 
     private Names() {}
 
@@ -55,7 +56,8 @@ final class Names {
         String text = name.getText();
         if (keywords.contains(text.toLowerCase(Locale.ROOT))) {
             throw Errors.at(
-                    name, Errors.quote(text) + " is a keyword of EPL: write `" + text + "` for a name");
+                    name,
+                    Errors.quote(text) + " is a keyword of EPL: write `" + text + "` for a name");
         }
     }
 

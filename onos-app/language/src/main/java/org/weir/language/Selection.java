@@ -1,5 +1,7 @@
 package org.weir.language;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Utf8;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
@@ -16,7 +18,7 @@ import org.weir.language.plan.Column;
 import org.weir.language.plan.Expr;
 import org.weir.language.plan.Field;
 import org.weir.language.plan.Type;
-import static java.util.Objects.requireNonNull;
+
 /** The conditions and columns of one select statement. */
 final class Selection {
     final List<Expr> conditions = new ArrayList<>();
@@ -33,7 +35,9 @@ final class Selection {
         if (query.alias != null) {
             Unsupported.refuseFeature(query.alias.getStart());
         }
-        this.expressions = new Expressions(stream, query.alias == null ? stream : Names.declared(query.alias), input);
+        this.expressions =
+                new Expressions(
+                        stream, query.alias == null ? stream : Names.declared(query.alias), input);
 
         query.selection().forEach(this::select);
         if (!query.targetColumns.isEmpty()) {
@@ -57,7 +61,9 @@ final class Selection {
     }
 
     void checkSize() {
-        int steps = conditions.stream().mapToInt(each -> each.steps).sum() + columns.stream().mapToInt(each -> each.value.steps).sum();
+        int steps =
+                conditions.stream().mapToInt(each -> each.steps).sum()
+                        + columns.stream().mapToInt(each -> each.value.steps).sum();
         Expressions.checkSteps(query.getStart(), Math.max(steps, conditions.size()));
     }
 
@@ -78,7 +84,11 @@ final class Selection {
             Unsupported.refuseFeature(node.getStart());
         }
         Expr value = expressions.compile(node.expression());
-        add(node, new Column(node.alias == null ? defaultName(node, value) : Names.used(node.alias), value));
+        add(
+                node,
+                new Column(
+                        node.alias == null ? defaultName(node, value) : Names.used(node.alias),
+                        value));
     }
 
     /** Esper names a column by its expression, without the spaces that it does not need. */
@@ -88,7 +98,9 @@ final class Selection {
             throw Errors.at(node, "this column needs a name: add one with 'as'");
         }
         return value.is(Expr.FIELD) || !Pattern.compile("['\"`]").matcher(text).find()
-                ? text.replace("`", "").replaceAll("\\s*([-+*/%<>=!,])\\s*", "$1").replaceAll("\\s+", " ")
+                ? text.replace("`", "")
+                        .replaceAll("\\s*([-+*/%<>=!,])\\s*", "$1")
+                        .replaceAll("\\s+", " ")
                 : text;
     }
 
@@ -102,7 +114,8 @@ final class Selection {
     }
 
     private void rename(List<NameContext> names) {
-        if (names.size() != columns.size() || query.selection().stream().anyMatch(each -> each.STAR() != null)) {
+        if (names.size() != columns.size()
+                || query.selection().stream().anyMatch(each -> each.STAR() != null)) {
             throw Errors.at(names.get(0), "give one name for each selected column, and no '*'");
         }
         List<Column> unnamed = columns;
@@ -116,7 +129,10 @@ final class Selection {
     /** For columns that define their own row: the literal null has no type that could be sent. */
     void settleTypes() {
         columns.replaceAll(
-                each -> each.value.type == Type.NULL ? new Column(each.name, Typing.convert(each.value, Type.STRING)) : each);
+                each ->
+                        each.value.type == Type.NULL
+                                ? new Column(each.name, Typing.convert(each.value, Type.STRING))
+                                : each);
     }
 
     /** Fits the columns to an existing stream: by name, widened, and null where one is missing. */
@@ -127,13 +143,21 @@ final class Selection {
             ParserRuleContext where = requireNonNull(places.get(column.name));
             int index = names.indexOf(column.name);
             if (index < 0) {
-                throw Errors.at(where, stream + " has no field " + Errors.quote(column.name) + Names.suggestion(column.name, names));
+                throw Errors.at(
+                        where,
+                        stream
+                                + " has no field "
+                                + Errors.quote(column.name)
+                                + Names.suggestion(column.name, names));
             } else if (!column.value.type.widensTo(fields.get(index).type)) {
                 throw Errors.at(
                         where,
                         String.format(
                                 "%s is of type %s in %s, but this is of type %s",
-                                Errors.quote(column.name), fields.get(index).type, stream, column.value.type));
+                                Errors.quote(column.name),
+                                fields.get(index).type,
+                                stream,
+                                column.value.type));
             }
             values.put(column.name, column.value);
         }

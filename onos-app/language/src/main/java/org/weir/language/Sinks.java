@@ -1,5 +1,8 @@
 package org.weir.language;
 
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,8 +18,7 @@ import org.weir.language.plan.Part;
 import org.weir.language.plan.Receiver;
 import org.weir.language.plan.Sink;
 import org.weir.language.plan.Type;
-import static java.util.stream.Collectors.toList;
-import static java.util.stream.Collectors.toSet;
+
 /** Reads a {@code @Sink}, and gives each column its place in the sink's format. */
 final class Sinks {
     private static final int MIN_MTU = 576;
@@ -34,15 +36,20 @@ final class Sinks {
 
     Sink read(boolean verbatim) {
         List<Receiver> receivers = Addressing.receivers(sink);
-        List<Expr> key = sink.strings("key").stream().map(name -> column("key", name).value).collect(toList());
+        List<Expr> key =
+                sink.strings("key").stream()
+                        .map(name -> column("key", name).value)
+                        .collect(toList());
         if (receivers.size() > 1 && key.isEmpty()) {
-            throw sink.error(Addressing.ADDRESS, "several receivers need a 'key' that chooses among them");
+            throw sink.error(
+                    Addressing.ADDRESS, "several receivers need a 'key' that chooses among them");
         } else if (key.size() > Limits.FIELDS) {
             throw sink.error("key", "a key has at most " + Limits.FIELDS + " columns");
         }
         Format format = sink.choice("format", FORMATS).orElse(verbatim ? null : Format.JSON);
         Sink result =
                 new Sink(
+                        sink.position(),
                         receivers,
                         key,
                         format,
@@ -57,7 +64,11 @@ final class Sinks {
     private Column column(String argument, String name) {
         List<String> names = Lists.transform(row, each -> each.name);
         if (!names.contains(name)) {
-            throw sink.error(argument, "the statement has no column " + Errors.quote(name) + Names.suggestion(name, names));
+            throw sink.error(
+                    argument,
+                    "the statement has no column "
+                            + Errors.quote(name)
+                            + Names.suggestion(name, names));
         }
         return row.get(names.indexOf(name));
     }
@@ -84,7 +95,11 @@ final class Sinks {
                         column ->
                                 value.filter(column.name::equals).isPresent()
                                         ? Optional.of(Part.VALUE)
-                                        : Part.named(column.name, format).filter(part -> part != Part.VALUE || value.isEmpty()),
+                                        : Part.named(column.name, format)
+                                                .filter(
+                                                        part ->
+                                                                part != Part.VALUE
+                                                                        || value.isEmpty()),
                         format == Format.DOGSTATSD ? Optional.of(Part.TAG) : Optional.empty());
         setConstant(columns, Part.NAME, sink.string("metric"));
         setConstant(columns, Part.TYPE, sink.string("type"));
@@ -97,26 +112,43 @@ final class Sinks {
     }
 
     private List<Column> influx() {
-        List<Column> columns = place(Format.INFLUX, column -> Part.named(column.name, Format.INFLUX), Optional.of(Part.FIELD));
+        List<Column> columns =
+                place(
+                        Format.INFLUX,
+                        column -> Part.named(column.name, Format.INFLUX),
+                        Optional.of(Part.FIELD));
         setConstant(columns, Part.NAME, sink.string("measurement"));
         require(columns, Part.NAME, "'measurement', or a column called 'measurement'");
         require(columns, Part.FIELD, "a column that is not a tag");
         return columns;
     }
 
-    private List<Column> place(Format format, Function<Column, Optional<Part>> special, Optional<Part> rest) {
-        Set<String> tags = sink.strings("tags").stream().map(name -> column("tags", name).name).collect(toSet());
+    private List<Column> place(
+            Format format, Function<Column, Optional<Part>> special, Optional<Part> rest) {
+        Set<String> tags =
+                sink.strings("tags").stream()
+                        .map(name -> column("tags", name).name)
+                        .collect(toSet());
         List<Column> columns = new ArrayList<>();
         for (Column column : row) {
-            Optional<Part> part = tags.contains(column.name) ? Optional.of(Part.TAG) : special.apply(column).or(() -> rest);
+            Optional<Part> part =
+                    tags.contains(column.name)
+                            ? Optional.of(Part.TAG)
+                            : special.apply(column).or(() -> rest);
             String name = Errors.quote(column.name);
             if (part.isEmpty()) {
                 throw sink.error(
-                        "format", format + " has no place for the column " + name + ": leave it out, or list it in 'tags'");
+                        "format",
+                        format
+                                + " has no place for the column "
+                                + name
+                                + ": leave it out, or list it in 'tags'");
             } else if (!part.get().accepts(column.value.type)) {
                 throw sink.error(
                         "format",
-                        String.format("in %s, %s is the record's %s, and cannot be of type %s", format, name, part.get(), column.value.type));
+                        String.format(
+                                "in %s, %s is the record's %s, and cannot be of type %s",
+                                format, name, part.get(), column.value.type));
             }
             columns.add(new Column(column.name, column.value, part.get()));
         }

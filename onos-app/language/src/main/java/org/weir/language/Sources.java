@@ -1,5 +1,8 @@
 package org.weir.language;
 
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
@@ -17,8 +20,7 @@ import org.weir.language.plan.Framing;
 import org.weir.language.plan.Part;
 import org.weir.language.plan.Source;
 import org.weir.language.plan.Type;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toList;
+
 /** Reads a schema's {@code @Source} and {@code @Field} annotations. */
 final class Sources {
     static final List<Field> CLASSIC_FIELDS =
@@ -57,7 +59,9 @@ final class Sources {
     }
 
     private String unknownField(String name) {
-        return "the schema has no field " + Errors.quote(name) + Names.suggestion(name, Lists.transform(fields, each -> each.name));
+        return "the schema has no field "
+                + Errors.quote(name)
+                + Names.suggestion(name, Lists.transform(fields, each -> each.name));
     }
 
     Source read() {
@@ -88,13 +92,22 @@ final class Sources {
         requireType();
         source.finish();
         details.values().forEach(Annotation::finish);
-        return new Source(address, virtual, mirror, new Framing(format, settings), bindings, size);
+        return new Source(
+                source.position(),
+                address,
+                virtual,
+                mirror,
+                new Framing(format, settings),
+                bindings,
+                size);
     }
 
     private void bindByPosition() {
         if (format == Format.CLASSIC
-                && !Lists.transform(fields, each -> each.type).equals(Lists.transform(CLASSIC_FIELDS, each -> each.type))) {
-            throw source.error("format", "a classic schema has no fields, or a string and three longs");
+                && !Lists.transform(fields, each -> each.type)
+                        .equals(Lists.transform(CLASSIC_FIELDS, each -> each.type))) {
+            throw source.error(
+                    "format", "a classic schema has no fields, or a string and three longs");
         }
         for (Field field : fields) {
             bindings.add(Binding.positioned(field.type, Map.of("at", bindings.size())));
@@ -130,19 +143,29 @@ final class Sources {
     private static Predicate<Binding> overlaps(Binding binding) {
         return other ->
                 other.key.equals(binding.key)
-                        && (other.part == binding.part || other.part == Part.KEY || binding.part == Part.KEY);
+                        && (other.part == binding.part
+                                || other.part == Part.KEY
+                                || binding.part == Part.KEY);
     }
 
     private Binding rebind(Field field, Annotation detail) {
-        List<Part> parts = format == Format.INFLUX ? List.of(Part.TAG, Part.FIELD) : List.of(keyedPart());
-        List<Part> given = parts.stream().filter(part -> detail.has(part.toString())).collect(toList());
+        List<Part> parts =
+                format == Format.INFLUX ? List.of(Part.TAG, Part.FIELD) : List.of(keyedPart());
+        List<Part> given =
+                parts.stream().filter(part -> detail.has(part.toString())).collect(toList());
         detail.finish();
         if (given.size() != 1) {
             throw Errors.at(
                     detail.node,
-                    "in " + format + ", @Field needs " + parts.stream().map(part -> "'" + part + "'").collect(joining(" or ")));
+                    "in "
+                            + format
+                            + ", @Field needs "
+                            + parts.stream()
+                                    .map(part -> "'" + part + "'")
+                                    .collect(joining(" or ")));
         }
-        return Binding.named(field.type, given.get(0), detail.requiredString(given.get(0).toString()));
+        return Binding.named(
+                field.type, given.get(0), detail.requiredString(given.get(0).toString()));
     }
 
     /** Returns the index of the binding that reads the same, after adding this one if none does. */
@@ -164,7 +187,8 @@ final class Sources {
             bindings.set(
                     index,
                     glob.contains("*")
-                            ? bindings.get(index).like(Comparisons.checkPattern(source.node.getStart(), pattern))
+                            ? bindings.get(index)
+                                    .like(Comparisons.checkPattern(source.node.getStart(), pattern))
                             : bindings.get(index).equalTo(Expr.constant(Type.STRING, glob)));
         }
     }
@@ -187,7 +211,9 @@ final class Sources {
                                     .orElse(Binding.named(type, keyedPart(), name)));
         }
         Binding binding = bindings.get(index);
-        if (value.isNull() || !value.type.widensTo(binding.type) || !binding.part.accepts(binding.type)) {
+        if (value.isNull()
+                || !value.type.widensTo(binding.type)
+                || !binding.part.accepts(binding.type)) {
             throw source.error("typeValue", Errors.quote(name) + " can never have this value");
         } else if (binding.required != null) {
             throw source.error("typeField", "the name is already required to have a value");

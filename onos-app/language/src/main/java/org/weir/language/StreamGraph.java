@@ -1,5 +1,8 @@
 package org.weir.language;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
+
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -13,8 +16,7 @@ import org.weir.language.grammar.EplParser.NameContext;
 import org.weir.language.plan.Field;
 import org.weir.language.plan.Source;
 import org.weir.language.plan.Stream;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toList;
+
 /** The streams of a pipeline while it is compiled. Only its end shows who writes to each. */
 final class StreamGraph {
     /** A stream whose writers are not all known yet. */
@@ -29,7 +31,11 @@ final class StreamGraph {
         private boolean resolving;
         private @Nullable Stream resolved;
 
-        private Draft(ParserRuleContext declaration, String name, List<Field> fields, @Nullable Source source) {
+        private Draft(
+                ParserRuleContext declaration,
+                String name,
+                List<Field> fields,
+                @Nullable Source source) {
             this.declaration = declaration;
             this.name = name;
             this.fields = fields;
@@ -77,7 +83,9 @@ final class StreamGraph {
         } else if (foreign == null) {
             throw Errors.at(
                     node,
-                    "no stream " + Errors.quote(name) + " is declared above, or public in another pipeline"
+                    "no stream "
+                            + Errors.quote(name)
+                            + " is declared above, or public in another pipeline"
                             + Names.suggestion(name, Sets.union(own.keySet(), published.keySet())));
         }
         imports.put(name, foreign);
@@ -88,7 +96,10 @@ final class StreamGraph {
 
     void connect(NameContext where, Draft input, Draft target, boolean wildcard) {
         if (target.source != null) {
-            throw Errors.at(where, Errors.quote(target.name) + " has a source, so no statement can insert into it");
+            throw Errors.at(
+                    where,
+                    Errors.quote(target.name)
+                            + " has a source, so no statement can insert into it");
         }
         target.inputs.add(input);
         target.onlyWildcards &= wildcard;
@@ -105,9 +116,21 @@ final class StreamGraph {
             }
             checkChain(draft, distance);
             draft.resolving = true;
-            List<Stream> inputs = draft.inputs.stream().map(each -> resolve(each, distance + 1)).collect(toList());
-            boolean verbatim = draft.onlyWildcards && inputs.stream().allMatch(each -> each.verbatim);
-            draft.resolved = new Stream(pipeline, draft.name, draft.fields, draft.isPublic, draft.source, inputs, verbatim);
+            List<Stream> inputs =
+                    draft.inputs.stream()
+                            .map(each -> resolve(each, distance + 1))
+                            .collect(toList());
+            boolean verbatim =
+                    draft.onlyWildcards && inputs.stream().allMatch(each -> each.verbatim);
+            draft.resolved =
+                    new Stream(
+                            pipeline,
+                            draft.name,
+                            draft.fields,
+                            draft.isPublic,
+                            draft.source,
+                            inputs,
+                            verbatim);
             checkChain(draft, draft.resolved.depth);
         }
         return requireNonNull(draft.resolved);
@@ -115,7 +138,9 @@ final class StreamGraph {
 
     private static void checkChain(Draft draft, int length) {
         if (length > Limits.CHAIN) {
-            throw Errors.at(draft.declaration, "at most " + Limits.CHAIN + " statements can be chained by 'insert into'");
+            throw Errors.at(
+                    draft.declaration,
+                    "at most " + Limits.CHAIN + " statements can be chained by 'insert into'");
         }
     }
 
@@ -125,7 +150,9 @@ final class StreamGraph {
             if (draft.isPublic && other != null) {
                 throw Errors.at(
                         draft.declaration,
-                        "the pipeline " + Errors.quote(other.pipeline) + " already has a public stream of this name");
+                        "the pipeline "
+                                + Errors.quote(other.pipeline)
+                                + " already has a public stream of this name");
             }
         }
         return own.values().stream().map(this::resolve).collect(toList());
@@ -136,7 +163,9 @@ final class StreamGraph {
         if (!draft.isFed()) {
             throw Errors.at(
                     draft.declaration,
-                    "no events can reach " + Errors.quote(draft.name) + ": give it a @Source, or insert into it");
+                    "no events can reach "
+                            + Errors.quote(draft.name)
+                            + ": give it a @Source, or insert into it");
         }
     }
 

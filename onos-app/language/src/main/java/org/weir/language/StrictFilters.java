@@ -1,5 +1,7 @@
 package org.weir.language;
 
+import static java.util.stream.Collectors.toList;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -12,7 +14,7 @@ import org.weir.language.grammar.EplParser.NegationContext;
 import org.weir.language.grammar.EplParser.ParenthesizedContext;
 import org.weir.language.plan.Expr;
 import org.weir.language.plan.Type;
-import static java.util.stream.Collectors.toList;
+
 /**
  * Esper refuses a filter that compares a field with a constant of a wider type. So does Weir, since
  * whatever Weir accepts must run on Esper.

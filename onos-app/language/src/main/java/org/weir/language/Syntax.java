@@ -16,8 +16,9 @@ import org.antlr.v4.runtime.misc.Interval;
 import org.antlr.v4.runtime.misc.IntervalSet;
 import org.weir.api.Text;
 import org.weir.language.grammar.EplLexer;
-import org.weir.language.grammar.EplParser.PipelineContext;
 import org.weir.language.grammar.EplParser;
+import org.weir.language.grammar.EplParser.PipelineContext;
+
 /** Turns text into a parse tree, and a syntax error into a sentence. */
 final class Syntax extends BaseErrorListener {
     private static final int MOST_EXPECTED = 6;
@@ -44,7 +45,8 @@ final class Syntax extends BaseErrorListener {
 
     /** Returns a node as it was written. */
     static String text(ParserRuleContext node) {
-        Interval range = Interval.of(node.getStart().getStartIndex(), node.getStop().getStopIndex());
+        Interval range =
+                Interval.of(node.getStart().getStartIndex(), node.getStop().getStopIndex());
         return node.getStart().getInputStream().getText(range);
     }
 
@@ -68,7 +70,8 @@ final class Syntax extends BaseErrorListener {
                 throw Errors.at(token, "expressions nest more than " + Limits.NESTING + " deep");
             }
             if (statements > Limits.STATEMENTS) {
-                throw Errors.at(token, "a pipeline has at most " + Limits.STATEMENTS + " statements");
+                throw Errors.at(
+                        token, "a pipeline has at most " + Limits.STATEMENTS + " statements");
             }
         }
     }
@@ -86,11 +89,15 @@ final class Syntax extends BaseErrorListener {
         Unsupported.explain(parser.getTokenStream(), token);
 
         String found =
-                token.getType() == Token.EOF ? "the end of the text" : Errors.quote(token.getText());
+                token.getType() == Token.EOF
+                        ? "the end of the text"
+                        : Errors.quote(token.getText());
         String expected = token.equals(parser.getCurrentToken()) ? expected(parser) : "";
         throw Errors.at(
                 token,
-                expected.isEmpty() ? "did not expect " + found : "expected " + expected + ", not " + found);
+                expected.isEmpty()
+                        ? "did not expect " + found
+                        : "expected " + expected + ", not " + found);
     }
 
     private static String expected(Parser parser) {

@@ -1,5 +1,14 @@
 package org.weir.language;
 
+import com.google.common.collect.Iterables;
+import java.util.BitSet;
+import org.weir.api.WeirException;
+import org.weir.language.plan.Query;
+import static java.util.stream.Collectors.toList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
@@ -17,13 +26,10 @@ import org.weir.language.plan.Endpoint;
 import org.weir.language.plan.Pipeline;
 import org.weir.language.plan.Source;
 import org.weir.language.plan.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
+
 /** Rewrites a pipeline's annotations, so that it reads a file's events and touches nothing else. */
 public final class Trials {
-    /** Lets a row of the largest size through. */
-    private static final String SINK = "@Sink(address = '%s', format = 'json', mtu = 9000)\n";
+    private static final String SINK = "@Sink(address = '%s', format = 'json', mtu = %d)\n";
 
     private final Endpoint source;
     private final boolean keepFormats;
@@ -37,7 +43,9 @@ public final class Trials {
     }
 
     public static Trial prepare(
-            String text, Map<String, Stream> published, Endpoint source, Endpoint sink, boolean keepFormats) {
+            String text,
+            Map<String, Stream> published,
+            Trial.Setup setup) {
         Text.checkSize(text.getBytes(UTF_8).length);
         PipelineContext tree = Syntax.parse(text);
         List<StatementContext> statements = tree.statement();
@@ -45,7 +53,10 @@ public final class Trials {
         // The pipeline may be deployed already, and must not clash with its own public streams.
         Map<String, Stream> others = new HashMap<>(published);
         for (StatementContext statement : statements) {
-            NameContext name = statement.schema() != null ? statement.schema().name() : statement.query().target;
+            NameContext name =
+                    statement.schema() != null
+                            ? statement.schema().name()
+                            : statement.query().target;
             if (name != null) {
                 others.remove(Names.declared(name));
             }
@@ -56,21 +67,43 @@ public final class Trials {
                 Lists.reverse(statements).stream()
                         .filter(each -> each.query() != null)
                         .findFirst()
-                        .orElseThrow(() -> Errors.at(tree.getStop(), "there is no select statement to try"));
+                        .orElseThrow(
+                                () ->
+                                        Errors.at(
+                                                tree.getStop(),
+                                                "there is no select statement to try"));
 
-        Trials trial = new Trials(source, keepFormats);
+        Trials trial = new Trials(endpoint(setup.source), setup.keepFormats);
         for (StatementContext statement : statements) {
             if (statement.schema() != null) {
-                trial.addSchema(statement, requireNonNull(streams.get(Names.declared(statement.schema().name()))));
+                trial.addSchema(
+                        statement,
+                        requireNonNull(streams.get(Names.declared(statement.schema().name()))));
             } else if (statement.equals(last) || statement.query().target != null) {
-                trial.epl.append(statement.equals(last) ? String.format(SINK, sink) : "");
+                trial.epl.append(statement.equals(last) ? String.format(SINK, endpoint(setup.sink), setup.mtu) : "");
                 trial.epl.append(Syntax.text(statement.query())).append(";\n");
             }
         }
         if (trial.schemas.isEmpty()) {
-            throw Errors.at(tree, "the pipeline declares no schema that the events could be sent to");
+            throw Errors.at(
+                    tree, "the pipeline declares no schema that the events could be sent to");
         }
-        return new Trial(trial.epl.toString(), trial.schemas, trial.ports);
+        Map<String, List<String>> needed = Maps.toMap(trial.schemas.keySet(), name -> neededFields(pipeline, requireNonNull(streams.get(name))));
+        return new Trial(trial.epl.toString(), trial.schemas, needed, trial.ports);
+    }
+
+    private static Endpoint endpoint(String text) {
+        return Endpoint.parse(text).orElseThrow(() -> WeirException.invalid(Errors.quote(text) + " is not an IP address and a port"));
+    }
+
+    private static List<String> neededFields(Pipeline pipeline, Stream stream) {
+        BitSet used = new BitSet();
+        for (Query query : pipeline.queries) {
+            if (query.input.equals(stream)) {
+                Iterables.concat(query.conditions, query.columns).forEach(each -> each.collectFields(used));
+            }
+        }
+        return used.stream().mapToObj(index -> stream.fields.get(index).name).collect(toList());
     }
 
     private void addSchema(StatementContext statement, Stream stream) {
@@ -82,21 +115,32 @@ public final class Trials {
                 epl.append(
                         String.format(
                                 "@Source(address = '%s', virtual = true, format = 'json', typeField = '%s', typeValue = '%s')\n",
-                                source, Trial.SCHEMA_KEY, stream.name.replaceAll("['\\\\]", "\\\\$0")));
+                                source,
+                                Trial.SCHEMA_KEY,
+                                stream.name.replaceAll("['\\\\]", "\\\\$0")));
             } else if (stream.source == null) {
-                throw Errors.at(statement.schema(), "packets can only be read with a @Source that gives their format");
+                throw Errors.at(
+                        statement.schema(),
+                        "packets can only be read with a @Source that gives their format");
             } else {
                 keepAnnotations(statement, stream.source);
             }
         }
         // A classic schema may have left its fields out.
-        String fields = stream.fields.stream().map(each -> "`" + each.name + "` " + each.type).collect(joining(", "));
-        epl.append(String.format("create schema %s(%s);\n", statement.schema().name().getText(), fields));
+        String fields =
+                stream.fields.stream()
+                        .map(each -> "`" + each.name + "` " + each.type)
+                        .collect(joining(", "));
+        epl.append(
+                String.format(
+                        "create schema %s(%s);\n", statement.schema().name().getText(), fields));
     }
 
     private void keepAnnotations(StatementContext statement, Source original) {
         ports.putIfAbsent(original.address.toString(), source.port + ports.size());
-        Endpoint address = new Endpoint(source.address, requireNonNull(ports.get(original.address.toString())));
+        Endpoint address =
+                new Endpoint(
+                        source.address, requireNonNull(ports.get(original.address.toString())));
         ListMultimap<String, Annotation> annotations = Annotation.readAll(statement);
         epl.append(String.format("@Source(address = '%s', virtual = true", address));
         for (ArgumentContext argument : annotations.get("Source").get(0).node.argument()) {

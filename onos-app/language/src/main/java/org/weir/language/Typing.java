@@ -1,5 +1,7 @@
 package org.weir.language;
 
+import static java.util.stream.Collectors.toList;
+
 import com.google.common.collect.ImmutableMap;
 import java.util.List;
 import java.util.Locale;
@@ -8,7 +10,7 @@ import java.util.function.Predicate;
 import org.antlr.v4.runtime.Token;
 import org.weir.language.plan.Expr;
 import org.weir.language.plan.Type;
-import static java.util.stream.Collectors.toList;
+
 /** Esper's rules for types and conversions. */
 final class Typing {
     private static final Map<String, Type> NAMES =

@@ -8,6 +8,7 @@ import java.util.Set;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.TokenStream;
 import org.weir.language.grammar.EplLexer;
+
 /** Names the EPL that is outside the subset, and common slips, at a syntax error. */
 final class Unsupported {
     private static final Map<String, String> FEATURES =
@@ -93,7 +94,8 @@ final class Unsupported {
 
     private static boolean startsStatement(Token token) {
         return token.getText().equals("@")
-                || Set.of(EplLexer.CREATE, EplLexer.INSERT, EplLexer.SELECT).contains(token.getType());
+                || Set.of(EplLexer.CREATE, EplLexer.INSERT, EplLexer.SELECT)
+                        .contains(token.getType());
     }
 
     /** Whether the token is in a from clause, outside its parentheses. */

@@ -3,6 +3,7 @@ package org.weir.language.plan;
 import com.google.common.collect.ImmutableMap;
 import java.util.Map;
 import javax.annotation.Nullable;
+
 /** Where in a record one field is. */
 public final class Binding {
     public final Type type;

@@ -1,8 +1,10 @@
 package org.weir.language.plan;
 
+import static java.util.stream.Collectors.toList;
+
 import java.util.List;
 import java.util.stream.IntStream;
-import static java.util.stream.Collectors.toList;
+
 /** A named value of a row. */
 public final class Column {
     public final String name;
@@ -29,6 +31,8 @@ public final class Column {
     }
 
     public static List<Field> fields(List<Column> columns) {
-        return columns.stream().map(each -> new Field(each.name, each.value.type)).collect(toList());
+        return columns.stream()
+                .map(each -> new Field(each.name, each.value.type))
+                .collect(toList());
     }
 }

@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.annotation.Nullable;
+
 /** An IP address and a UDP port. */
 public final class Endpoint {
     private static final Pattern SYNTAX =

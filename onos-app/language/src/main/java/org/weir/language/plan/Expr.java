@@ -1,9 +1,11 @@
 package org.weir.language.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.BitSet;
 import java.util.List;
 import javax.annotation.Nullable;
-import static java.util.Objects.requireNonNull;
+
 /** A typed expression, in the engine's operations. Every conversion is an explicit cast. */
 public final class Expr {
     public static final String FIELD = "field";

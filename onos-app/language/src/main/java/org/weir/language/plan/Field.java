@@ -2,6 +2,7 @@ package org.weir.language.plan;
 
 import java.util.Objects;
 import javax.annotation.Nullable;
+
 public final class Field {
     public final String name;
     public final Type type;

@@ -1,6 +1,7 @@
 package org.weir.language.plan;
 
 import java.util.Locale;
+
 public enum Format {
     CSV,
     JSON,

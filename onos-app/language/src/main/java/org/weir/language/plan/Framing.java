@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableMap;
 import java.util.Map;
 import java.util.Objects;
 import javax.annotation.Nullable;
+
 /** How records lie in a datagram. Schemas that share an address agree on it. */
 public final class Framing {
     public final Format format;

@@ -3,6 +3,7 @@ package org.weir.language.plan;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+
 /** The part of a record that a field is read from, or that a column is written to. */
 public enum Part {
     /** A JSON key; an InfluxDB field or tag; or, without a key, a position. */
@@ -22,8 +23,18 @@ public enum Part {
         Map<String, Part> parts =
                 format.isStatsd()
                         ? Map.of(
-                                "name", NAME, "value", VALUE, "type", TYPE, "rate", RATE, "delta",
-                                DELTA, "timestamp", TIME)
+                                "name",
+                                NAME,
+                                "value",
+                                VALUE,
+                                "type",
+                                TYPE,
+                                "rate",
+                                RATE,
+                                "delta",
+                                DELTA,
+                                "timestamp",
+                                TIME)
                         : format == Format.INFLUX
                                 ? Map.of("measurement", NAME, "timestamp", TIME)
                                 : Map.of();

@@ -2,6 +2,7 @@ package org.weir.language.plan;
 
 import java.util.Collection;
 import java.util.List;
+
 /** The logical plan of one EPL file. */
 public final class Pipeline {
     public final String name;

@@ -2,6 +2,7 @@ package org.weir.language.plan;
 
 import java.util.List;
 import javax.annotation.Nullable;
+
 /** One select statement. */
 public final class Query {
     /** Stays the same when other statements are added, changed or removed. */

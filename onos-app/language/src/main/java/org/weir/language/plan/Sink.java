@@ -2,8 +2,10 @@ package org.weir.language.plan;
 
 import java.util.List;
 import javax.annotation.Nullable;
+
 /** Where a statement's rows go, and how they are written. */
 public final class Sink {
+    public final Position position;
     public final List<Receiver> receivers;
 
     /** Chooses among several receivers. */
@@ -18,6 +20,7 @@ public final class Sink {
     public final boolean keepsProducer;
 
     public Sink(
+            Position position,
             List<Receiver> receivers,
             List<Expr> key,
             @Nullable Format format,
@@ -25,6 +28,7 @@ public final class Sink {
             char separator,
             int mtu,
             boolean keepsProducer) {
+        this.position = position;
         this.receivers = List.copyOf(receivers);
         this.key = List.copyOf(key);
         this.format = format;

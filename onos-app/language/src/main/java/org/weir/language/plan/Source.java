@@ -1,8 +1,10 @@
 package org.weir.language.plan;
 
 import java.util.List;
+
 /** Where a schema's events are sent, and how they are read. */
 public final class Source {
+    public final Position position;
     public final Endpoint address;
     public final boolean virtual;
     public final boolean mirror;
@@ -15,12 +17,14 @@ public final class Source {
     public final int size;
 
     public Source(
+            Position position,
             Endpoint address,
             boolean virtual,
             boolean mirror,
             Framing framing,
             List<Binding> bindings,
             int size) {
+        this.position = position;
         this.address = address;
         this.virtual = virtual;
         this.mirror = mirror;

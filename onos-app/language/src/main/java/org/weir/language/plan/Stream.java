@@ -2,6 +2,7 @@ package org.weir.language.plan;
 
 import java.util.List;
 import javax.annotation.Nullable;
+
 /** A schema with a source, or what statements insert into. */
 public final class Stream {
     public final String pipeline;

@@ -1,6 +1,7 @@
 package org.weir.language.plan;
 
 import java.util.Locale;
+
 /** Each number type can be widened to the ones after it. */
 public enum Type {
     BOOLEAN,

@@ -1,0 +1,14 @@
+package org.weir.karaf;
+
+import java.util.List;
+import static java.util.stream.Collectors.toList;
+import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.onosproject.cli.AbstractChoicesCompleter;
+
+@Service
+public class PipelineCompleter extends AbstractChoicesCompleter {
+    @Override
+    protected List<String> choices() {
+        return WeirCommand.weir().pipelines().stream().map(each -> each.name).collect(toList());
+    }
+}

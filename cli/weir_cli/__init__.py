@@ -1,0 +1,1 @@
+"""The `weir` command.  Each module adds its commands to the parser."""

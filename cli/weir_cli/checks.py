@@ -1,0 +1,7 @@
+"""test."""
+
+from .options import Commands
+
+
+def add_commands(commands: Commands) -> None:
+    pass

@@ -1,0 +1,77 @@
+"""lab up, down, status and exec."""
+
+import argparse
+import os
+import shutil
+import signal
+
+from weir_client.errors import WeirError
+from weir_client.onos import LAB_URL
+from weir_lab import lab
+from weir_lab.topology import TOPOLOGIES
+
+from .options import Arguments, Commands, add_json, command
+from .output import print_json, print_table
+
+
+def _describe(running: lab.Lab) -> None:
+    print(f"The lab is up: {running.shape}{', with DPDK' if running.dpdk else ''}.")
+    details = {running.controller.name: f"{LAB_URL} and ssh port 8101, as onos with password rocks"}
+    for number, switch in running.switches.items():
+        ports = enumerate(running.topology.ports(number), 1)
+        details[switch.name] = "ports " + " ".join(f"{port}:{peer}" for port, peer in ports)
+    for number, host in running.hosts.items():
+        details[host.name] = f"{host.address} and fd00::{number}"
+    states = running.running().items()
+    print_table(("node", "state", ""), ((name, "up" if up else "down", details[name]) for name, up in states))
+
+
+def _up(arguments: Arguments) -> None:
+    """Start switches, hosts and ONOS on this machine, and wait until they are ready."""
+    _describe(lab.up(arguments.topology, arguments.dpdk))
+
+
+def _down(_arguments: Arguments) -> None:
+    """End the lab, with its pipelines and rules, and remove all that it made."""
+    lab.down()
+
+
+def _status(arguments: Arguments) -> int:
+    """Show the lab's nodes.  The exit status is 1 unless all are up."""
+    found = lab.find()
+    nodes = found.running() if found else {}
+    whole = bool(nodes) and all(nodes.values())
+    if arguments.json:
+        shape = {"topology": found.shape, "dpdk": found.dpdk} if found else {}
+        print_json({"up": whole, **shape, "nodes": nodes})
+    elif found and whole:
+        _describe(found)
+    elif found:
+        stopped = ", ".join(name for name, up in nodes.items() if not up)
+        print(f"The lab is broken, since {stopped} stopped.  `./weir lab down` clears it.")
+    else:
+        print("The lab is down.")
+    return int(not whole)
+
+
+def _exec(arguments: Arguments) -> None:
+    """Run a command on a host, or with a switch's own ovs-* tools."""
+    node = lab.require().node(arguments.node)
+    words = arguments.command[arguments.command[:1] == ["--"] :]
+    if not words:
+        raise WeirError(f"Name a command: `./weir lab exec {node.name} -- ip address`.")
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores it, which would be inherited.
+    os.execve(shutil.which("ip") or "ip", node.command(*words), node.environment())
+
+
+def add_commands(commands: Commands) -> None:
+    parser = commands.add_parser("lab", help="Run a network of real switches on this machine.")
+    actions = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    up = command(actions, "up", _up)
+    up.add_argument("topology", nargs="?", choices=list(TOPOLOGIES), default="single")
+    up.add_argument("--dpdk", action="store_true", help="use DPDK ports and a PMD thread")
+    command(actions, "down", _down)
+    add_json(command(actions, "status", _status))
+    run = command(actions, "exec", _exec)
+    run.add_argument("node", metavar="NODE", help="such as h1 or s1")
+    run.add_argument("command", metavar="-- COMMAND", nargs=argparse.REMAINDER)

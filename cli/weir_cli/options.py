@@ -1,0 +1,48 @@
+"""What the commands' parsers share."""
+
+import argparse
+import contextlib
+import math
+from collections.abc import Callable, Iterator
+from typing import TypeAlias
+
+from weir_client.errors import WeirError
+from weir_client.onos import Refusal
+
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+Arguments: TypeAlias = argparse.Namespace
+
+
+def command(commands: Commands, name: str, run: Callable[[Arguments], int | None]) -> argparse.ArgumentParser:
+    """Adds a command, whose help is the docstring of the function that runs it."""
+    text = run.__doc__ or ""
+    parser = commands.add_parser(name, help=text.splitlines()[0], description=text)
+    parser.set_defaults(run=run)
+    return parser
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON, for scripts")
+
+
+def amount(text: str) -> float:
+    if not 0 <= float(text) < math.inf:
+        raise ValueError
+    return float(text)
+
+
+def count(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError
+    return int(text)
+
+
+@contextlib.contextmanager
+def faults_in(file: str) -> Iterator[None]:
+    """Names the file in a refusal that points into it."""
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.line:
+            raise WeirError(f"{file}, {refusal}") from None
+        raise

@@ -1,0 +1,1 @@
+"""Reads the files that users give to Weir, as people save them."""

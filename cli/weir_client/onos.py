@@ -1,0 +1,108 @@
+"""ONOS's REST API, and Weir's routes in it."""
+
+import base64
+import http.client
+import json
+from typing import Any
+from urllib.parse import quote, unquote, urlencode, urlsplit
+
+from .errors import WeirError
+
+LAB_URL = "http://127.0.0.1:8181"
+_TIMEOUT = 120
+
+
+class Unreachable(WeirError):
+    """Nothing answers at the URL."""
+
+
+class Refusal(WeirError):
+    """ONOS answered with an error.  `line` is 0 unless it concerns a place in the body."""
+
+    def __init__(self, status: int, reason: str, line: int = 0, column: int = 0) -> None:
+        super().__init__(f"line {line}, column {column}: {reason}" if line else reason)
+        self.status = status
+        self.reason = reason
+        self.line = line
+        self.column = column
+
+
+def _refusal(status: int, body: bytes, url: str) -> Refusal:
+    try:
+        error = json.loads(body)
+        return Refusal(status, error["reason"], error.get("line", 0), error.get("column", 0))
+    except (ValueError, KeyError, TypeError):
+        reasons = {
+            401: f"{url} does not accept this user and password.",
+            403: "This user may look, but may change nothing.",
+            404: f"The Weir app is not running at {url}: install and activate weir.oar.",
+        }
+        return Refusal(status, reasons.get(status, f"{url} answered {status}: {body[:200]!r}"))
+
+
+class Onos:
+    def __init__(self, url: str = LAB_URL, login: str | None = None) -> None:
+        """The login is USER:PASSWORD.  It defaults to the URL's, or else to stock ONOS's."""
+        try:
+            parts = urlsplit(url if "://" in url else f"http://{url}")
+            self._port = parts.port or (443 if parts.scheme == "https" else 8181)
+        except ValueError as error:
+            raise WeirError(f"The URL is wrong: {error}.") from None
+        if parts.scheme not in ("http", "https") or not parts.hostname:
+            raise WeirError(f"The URL is wrong: it should look like {LAB_URL}.")
+        self._secure = parts.scheme == "https"
+        self._host = parts.hostname
+        self.url = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+        login = login or unquote(parts.netloc.rpartition("@")[0]) or "onos:rocks"
+        self._authorization = f"Basic {base64.b64encode(login.encode()).decode()}"
+
+    def request(
+        self, method: str, path: str, body: object = None, media: str = "application/json"
+    ) -> Any:
+        """Sends bytes as they are and anything else as JSON, to a path under /onos/."""
+        kind = http.client.HTTPSConnection if self._secure else http.client.HTTPConnection
+        connection = kind(self._host, self._port, timeout=_TIMEOUT)
+        data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
+        headers = {"Authorization": self._authorization, "Content-Type": media}
+        try:
+            connection.request(method, f"/onos/{path}", data, headers)
+            response = connection.getresponse()
+            answer = response.read()
+        except (OSError, http.client.HTTPException) as error:
+            hint = "start the lab with `./weir lab up`, or give --url"
+            cause = hint if self.url == LAB_URL else error
+            raise Unreachable(f"No ONOS answers at {self.url}: {cause}.") from None
+        finally:
+            connection.close()
+        if response.status >= http.HTTPStatus.MULTIPLE_CHOICES:
+            raise _refusal(response.status, answer, self.url)
+        is_json = "json" in response.getheader("Content-Type", "")
+        return json.loads(answer) if is_json and answer else answer.decode()
+
+    def apply(self, name: str, epl: str) -> Any:
+        return self.request("PUT", _pipeline(name), epl.encode(), "text/plain; charset=utf-8")
+
+    def remove(self, name: str) -> None:
+        self.request("DELETE", _pipeline(name))
+
+    def pipelines(self) -> Any:
+        return self.request("GET", "weir/v1/pipelines")["pipelines"]
+
+    def stats(self, name: str | None = None) -> Any:
+        return self.request("GET", "weir/v1/stats" if name is None else f"{_pipeline(name)}/stats")
+
+    def prepare_trial(self, epl: str, **setup: object) -> Any:
+        path = f"weir/v1/trials?{urlencode(setup)}"
+        return self.request("POST", path, epl.encode(), "text/plain; charset=utf-8")
+
+
+def _pipeline(name: str) -> str:
+    if not name.strip(".") or "/" in name or "\\" in name:
+        raise WeirError(f"{name!r} cannot be a pipeline's name.")
+    return f"weir/v1/pipelines/{quote(name, safe='', errors='replace')}"
+
+
+def total(stats: Any, kind: str, counter: str) -> int:
+    """Adds up one counter over all operators of a kind."""
+    operators = (each for each in stats["operators"] if each["kind"] == kind)
+    return sum(each["counters"].get(counter, 0) for each in operators)

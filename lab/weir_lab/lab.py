@@ -1,0 +1,229 @@
+"""Builds the lab, finds it again, and takes it down."""
+
+import contextlib
+import fcntl
+import json
+import os
+import shutil
+import signal
+import socket
+from collections.abc import Iterator
+from pathlib import Path
+
+from weir_build import java, onos, packages, switch
+from weir_build.steps import BUILD, progress, say
+from weir_client.errors import WeirError
+from weir_client.waiting import wait_until
+
+from .controller import Controller, listeners
+from .host import Host
+from .nodes import HOME, NAMESPACES, Node, run
+from .switch import Switch
+from .topology import TOPOLOGIES
+
+# Written before anything else is made, so that `down` can finish after any crash.
+_RECORD = HOME / "lab.json"
+_LOCKS = Path("/run/lock")
+
+
+class Lab:
+    def __init__(self, shape: str, dpdk: bool) -> None:
+        self.shape = shape
+        self.dpdk = dpdk
+        self.mtu = 1500 if dpdk else 9000  # DPDK's driver for veth ports takes no jumbo frames.
+        self.topology = TOPOLOGIES[shape]
+        self.controller = Controller()
+        self.switches = {number: Switch(number) for number in self.topology.switches}
+        self.hosts = {number: Host(number) for number in self.topology.hosts}
+        self.nodes: dict[str, Node] = {
+            node.name: node for node in (self.controller, *self.switches.values(), *self.hosts.values())
+        }
+
+    def node(self, name: str) -> Node:
+        if name not in self.nodes:
+            raise WeirError(f"The lab has no node {name!r}, only {', '.join(self.nodes)}.")
+        return self.nodes[name]
+
+    def running(self) -> dict[str, bool]:
+        """Says for each node whether it is up."""
+        state = {name: node.exists() for name, node in self.nodes.items()}
+        state[self.controller.name] &= all(map(self.controller.pid, ("onos", "relay")))
+        for each in self.switches.values():
+            state[each.name] &= bool(each.pid("ovs-vswitchd"))
+        return state
+
+    def start(self, outside: list[socket.socket]) -> None:
+        for node in self.nodes.values():
+            node.create()
+        self.controller.configure(outside)
+        self.controller.launch()
+        for each in self.switches.values():
+            self._wire(each)
+        for host in self.hosts.values():
+            host.configure()
+        for each in self.switches.values():
+            for peer in self.topology.ports(each.number):
+                each.ip(f"link set {each.interface(peer)} up")
+            each.configure(self.topology.ports(each.number), self.dpdk)
+            each.launch()
+        self.controller.install_weir()
+        self.wait_until_ready()
+
+    def _wire(self, near: Switch) -> None:
+        near.set_kernel({"ipv6/conf/default/disable_ipv6": 1})
+        near.ip(f"link add management type veth peer name {near.name} netns {self.controller.namespace}")
+        near.ip(f"address add 172.31.0.{near.number}/24 dev management")
+        near.ip("link set management up")
+        self.controller.ip(f"link set {near.name} master management up")
+        for peer in self.topology.ports(near.number):
+            far = self.nodes[peer]
+            if not isinstance(far, Switch) or far.number < near.number:
+                name = far.interface(near.name) if isinstance(far, Switch) else "eth0"
+                near.ip(
+                    f"link add {near.interface(peer)} mtu {self.mtu} type veth"
+                    f" peer name {name} mtu {self.mtu} netns {far.namespace}"
+                )
+
+    def wait_until_ready(self) -> None:
+        """Returns when every host can reach every other."""
+        controller = self.controller
+        controller.wait_for(lambda: controller.count("devices") == len(self.switches), "find the switches")
+        controller.wait_for(lambda: controller.count("links") == 2 * len(self.topology.links), "find the links")
+
+        def forwards() -> bool:
+            tables = [each.flows() for each in self.switches.values()]
+            unknown = [host for host in self.hosts.values() if any(f"dl_dst={host.mac}" not in each for each in tables)]
+            for host in unknown:
+                host.announce()
+            return not unknown
+
+        wait_until(forwards, 120, "ONOS did not find the hosts.")
+
+
+def _require_root() -> None:
+    if os.geteuid() != 0:
+        raise WeirError("The lab makes network namespaces, which needs root: run this with sudo.")
+
+
+@contextlib.contextmanager
+def _locked(name: str, mode: int = fcntl.LOCK_EX) -> Iterator[int]:
+    _require_root()
+    _LOCKS.mkdir(exist_ok=True)
+    with (_LOCKS / f"weir-lab-{name}").open("w") as file:
+        fcntl.flock(file, mode)
+        yield file.fileno()
+
+
+def find() -> Lab | None:
+    """Returns the lab that was started last, which may be running, or only its remains."""
+    try:
+        record = json.loads(_RECORD.read_text())
+    except FileNotFoundError:
+        return None
+    return Lab(record["shape"], record["dpdk"])
+
+
+def require() -> Lab:
+    _require_root()
+    lab = find()
+    if not lab:
+        raise WeirError("The lab is not running: start it with `./weir lab up`.")
+    return lab
+
+
+def build() -> None:
+    packages.require(packages.LAB + packages.JAVA + packages.SWITCH)
+    switch.build_patched()
+    java.build()
+    onos.assemble()
+
+
+def _up(shape: str, dpdk: bool) -> Lab:
+    _down()
+    lab = Lab(shape, dpdk)
+    for node in lab.nodes.values():
+        if node.exists():
+            raise WeirError(f"The lab needs the name {node.namespace}: remove that network namespace.")
+    with listeners() as outside:
+        build()
+        try:
+            HOME.mkdir(parents=True, exist_ok=True)
+            mounted = str(NAMESPACES) in Path("/proc/mounts").read_text().split()
+            draft = _RECORD.with_suffix(".new")
+            draft.write_text(json.dumps({"shape": shape, "dpdk": dpdk, "mounted": mounted}))
+            draft.replace(_RECORD)
+            with progress(f"Starting the lab ({shape}{', DPDK' if dpdk else ''})"):
+                lab.start(outside)
+            (HOME / "ready").touch()
+        except BaseException:
+            _down()
+            say(f"The lab is down again.  Its logs are in {BUILD / 'logs/lab'}.")
+            raise
+    return lab
+
+
+def _whole() -> Lab | None:
+    lab = find()
+    return lab if lab and (HOME / "ready").exists() and all(lab.running().values()) else None
+
+
+def up(shape: str, dpdk: bool) -> Lab:
+    """Starts the lab, unless this one runs already.  It clears the remains of a crashed one."""
+    with _locked("change"):
+        lab = _whole()
+        if lab and (lab.shape, lab.dpdk) != (shape, dpdk):
+            raise WeirError(f"Another lab is running ({lab.shape}): end it with `./weir lab down`.")
+        return lab or _up(shape, dpdk)
+
+
+def _keep_logs() -> None:
+    kept = BUILD / "logs/lab"
+    shutil.rmtree(kept, ignore_errors=True)
+    kept.mkdir(parents=True)
+    for log in (*HOME.glob("*/*.log"), *HOME.glob("*/karaf/data/log/*.log")):
+        shutil.copy(log, kept / f"{log.relative_to(HOME).parts[0]}-{log.name}")
+
+
+def _down() -> None:
+    lab = find()
+    if not lab:
+        return
+    # A second Ctrl-C has to wait, or it would leave half a lab.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM, signal.SIGHUP})
+    try:
+        for node in lab.nodes.values():
+            node.destroy()
+        # The first `ip netns add` mounts this folder.
+        if not json.loads(_RECORD.read_text())["mounted"] and not any(NAMESPACES.glob("*")):
+            with contextlib.suppress(WeirError):
+                run("umount", NAMESPACES)
+        with contextlib.suppress(OSError):
+            _keep_logs()
+        shutil.rmtree(HOME)
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def down() -> None:
+    if find():
+        with _locked("change"):
+            _down()
+
+
+@contextlib.contextmanager
+def borrowed(shape: str = "single", dpdk: bool = False) -> Iterator[Lab]:
+    """Yields the running lab, or else one that lasts until its last borrower is done."""
+    temporary = HOME / "temporary"
+    with _locked("use", fcntl.LOCK_SH) as use:
+        try:
+            with _locked("change"):
+                lab = _whole()
+                if not lab:
+                    lab = _up(shape, dpdk)
+                    temporary.touch()
+            yield lab
+        finally:
+            with _locked("change"), contextlib.suppress(BlockingIOError):
+                fcntl.flock(use, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                if temporary.exists():
+                    _down()

@@ -1,0 +1,68 @@
+package org.weir.core;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import org.onlab.packet.ARP;
+import org.onlab.packet.Ethernet;
+import org.onlab.packet.IPv6;
+import org.onlab.packet.Ip6Address;
+import org.onlab.packet.IpAddress;
+import org.onlab.packet.MacAddress;
+import org.onlab.packet.VlanId;
+import org.onlab.packet.ndp.NeighborSolicitation;
+import org.onosproject.net.edge.EdgePortService;
+import org.weir.language.plan.NextHop;
+import org.weir.planner.Tables;
+
+/** Makes hosts speak, so that ONOS learns where they are. */
+final class Prober {
+    private static final long POLL_MILLIS = 2;
+    private static final MacAddress SENDER = MacAddress.valueOf(Tables.MAC);
+
+    private final EdgePortService edges;
+    private final Survey survey;
+
+    Prober(EdgePortService edges, Survey survey) {
+        this.edges = edges;
+        this.survey = survey;
+    }
+
+    /** Probes for the hosts that ONOS does not know, and returns those that stay unknown. */
+    Set<NextHop> seek(Set<NextHop> hops, Duration patience) {
+        Set<NextHop> missing = new HashSet<>(hops);
+        missing.removeIf(hop -> survey.locate(hop).isPresent());
+        missing.forEach(
+                hop -> edges.emitPacket(ByteBuffer.wrap(probe(hop).serialize()), Optional.empty()));
+
+        long deadline = System.nanoTime() + patience.toNanos();
+        while (!missing.isEmpty() && System.nanoTime() - deadline < 0) {
+            Uninterruptibles.sleepUninterruptibly(POLL_MILLIS, MILLISECONDS);
+            missing.removeIf(hop -> survey.locate(hop).isPresent());
+        }
+        return missing;
+    }
+
+    /** Comes from no address or a link-local one, so that hosts of any subnet answer. */
+    private static Ethernet probe(NextHop hop) {
+        VlanId vlan = hop.vlan == 0 ? VlanId.NONE : VlanId.vlanId((short) hop.vlan);
+        byte[] target = hop.address.getAddress();
+        if (IpAddress.valueOf(hop.address).isIp4()) {
+            return ARP.buildArpRequest(
+                    SENDER.toBytes(), new byte[Integer.BYTES], target, vlan.toShort());
+        }
+        byte[] group = IPv6.getSolicitNodeAddress(target);
+        return NeighborSolicitation.buildNdpSolicit(
+                Ip6Address.valueOf(target),
+                Ip6Address.valueOf(IPv6.getLinkLocalAddress(SENDER.toBytes())),
+                Ip6Address.valueOf(group),
+                SENDER,
+                MacAddress.valueOf(IPv6.getMCastMacAddress(group)),
+                vlan);
+    }
+}

@@ -1,0 +1,121 @@
+package org.weir.core;
+
+import com.google.common.primitives.Bytes;
+import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Maps;
+import java.util.HashMap;
+import java.util.Map;
+import org.onosproject.store.service.Serializer;
+import org.onosproject.store.service.StorageService;
+import org.weir.api.Json;
+import org.weir.planner.Catalog;
+import org.weir.planner.Network;
+import org.weir.planner.rule.Rule;
+import org.weir.planner.rule.RuleBook;
+
+/** What users have asked for, in ONOS's storage. It outlives the app. */
+final class Store {
+    private static final String PIPELINE = "pipeline/";
+    private static final String RULE = "rule/";
+    private static final String NETWORK = "network";
+
+    private final Map<String, byte[]> map;
+
+    /** Keys are text and values are bytes. A first byte tells which. */
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
+    private static final class Plain implements Serializer {
+        private static final byte TEXT = 't';
+        private static final byte BYTES = 'b';
+
+        @Override
+        public <T> byte[] encode(T object) {
+            return object instanceof String
+                    ? Bytes.concat(new byte[] {TEXT}, ((String) object).getBytes(UTF_8))
+                    : Bytes.concat(new byte[] {BYTES}, (byte[]) object);
+        }
+
+        @Override
+        public <T> T decode(byte[] bytes) {
+            byte[] rest = Arrays.copyOfRange(bytes, 1, bytes.length);
+            return (T) (bytes[0] == TEXT ? new String(rest, UTF_8) : rest);
+        }
+
+        @Override
+        public <T> T copy(T object) {
+            return decode(encode(object));
+        }
+    }
+
+    Store(Map<String, byte[]> map) {
+        this.map = map;
+    }
+
+    static Store open(StorageService storage) {
+        return new Store(
+                storage.<String, byte[]>consistentMapBuilder()
+                        .withName("weir")
+                        .withSerializer(
+                                new Plain())
+                        .build()
+                        .asJavaMap());
+    }
+
+    private Map<String, ObjectNode> readAll(String prefix) {
+        Map<String, ObjectNode> values = new HashMap<>();
+        for (String key : map.keySet()) {
+            if (key.startsWith(prefix)) {
+                values.put(
+                        key.substring(prefix.length()),
+                        StoredFormat.read(requireNonNull(map.get(key))));
+            }
+        }
+        return values;
+    }
+
+    Catalog catalog() {
+        return Catalog.load(
+                Maps.transformValues(readAll(PIPELINE), value -> value.path("epl").asText()));
+    }
+
+    void save(String name, Catalog catalog) {
+        catalog.epl(name)
+                .ifPresentOrElse(
+                        epl -> map.put(PIPELINE + name, StoredFormat.write(Map.of("epl", epl))),
+                        () -> map.remove(PIPELINE + name));
+    }
+
+    RuleBook rules() {
+        return new RuleBook(
+                readAll(RULE).values().stream()
+                        .map(value -> new Rule((ObjectNode) value.path("entry")))
+                        .collect(toList()));
+    }
+
+    void save(RuleBook before, RuleBook after) {
+        var difference = Maps.difference(before.byKey(), after.byKey());
+        difference.entriesOnlyOnLeft().keySet().forEach(key -> map.remove(RULE + key));
+        difference.entriesOnlyOnRight().values().forEach(this::save);
+        difference.entriesDiffering().values().forEach(each -> save(each.rightValue()));
+    }
+
+    private void save(Rule rule) {
+        map.put(RULE + rule.key(), StoredFormat.write(Map.of("entry", rule.entry)));
+    }
+
+    Network network() {
+        byte[] value = map.get(NETWORK);
+        return NetworkJson.read(value == null ? Json.readObject("{}") : StoredFormat.read(value));
+    }
+
+    void save(Network before, Network after) {
+        Map<String, Object> fields = NetworkJson.write(after);
+        if (!fields.equals(NetworkJson.write(before))) {
+            map.put(NETWORK, StoredFormat.write(fields));
+        }
+    }
+}

@@ -1,0 +1,14 @@
+package org.weir.core;
+
+/** A switch did not do what it was asked. */
+final class SwitchException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    /** True if it answered, so that asking again would not help. */
+    final boolean refused;
+
+    SwitchException(long dpid, boolean refused, String reason) {
+        super(Devices.name(dpid) + (refused ? " refused: " : " ") + reason);
+        this.refused = refused;
+    }
+}

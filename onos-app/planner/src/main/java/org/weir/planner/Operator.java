@@ -1,0 +1,43 @@
+package org.weir.planner;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import org.weir.language.plan.Endpoint;
+import org.weir.language.plan.Stream;
+
+/** What an operator stands for. Its id stays as long as that does, and with it its counters. */
+public final class Operator {
+    static final int MOST_ON_A_SWITCH = 65536;
+
+    public final long id;
+    public final String kind;
+    public final String name;
+
+    Operator(long id, String kind, String name) {
+        this.id = id;
+        this.kind = kind;
+        this.name = name;
+    }
+
+    static long idOf(String... identity) {
+        var hasher = Hashing.sha256().newHasher();
+        for (String part : identity) {
+            hasher.putInt(part.length()).putString(part, UTF_8);
+        }
+        return hasher.hash().asLong();
+    }
+
+    static long idOf(Endpoint source) {
+        return idOf("source", source.toString());
+    }
+
+    /** The operator that a stream's readers take as their input. */
+    static long idOf(Stream stream) {
+        return idOf("stream", stream.pipeline, stream.name);
+    }
+
+    public static String format(long id) {
+        return "0x" + Long.toHexString(id);
+    }
+}

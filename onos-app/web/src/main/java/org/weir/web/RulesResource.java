@@ -1,0 +1,33 @@
+package org.weir.web;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Locale;
+import java.util.Map;
+import org.weir.api.RuleCommand;
+import org.weir.api.Text;
+import static org.weir.web.Views.json;
+import static org.weir.web.Views.weir;
+
+import javax.ws.rs.GET;
+import javax.ws.rs.POST;
+import javax.ws.rs.Path;
+import javax.ws.rs.PathParam;
+import javax.ws.rs.core.Response;
+
+/** Single rules, at the routes of Ryu's REST app. */
+@Path("stats")
+public class RulesResource {
+    @POST
+    @Path("flowentry/{command: add|modify|modify_strict|delete|delete_strict}")
+    public Response change(@PathParam("command") String command, InputStream body) throws IOException {
+        weir().changeRules(RuleCommand.valueOf(command.toUpperCase(Locale.ROOT)), Text.read(body));
+        return Response.ok().build();
+    }
+
+    @GET
+    @Path("flow/{dpid: [0-9]+}")
+    public Response list(@PathParam("dpid") String dpid) {
+        return json(Map.of(dpid, weir().rules(Long.parseUnsignedLong(dpid))));
+    }
+}
