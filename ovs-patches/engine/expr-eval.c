@@ -27,8 +27,9 @@
     }
 
 /* The same, for an operation that gives null for any null operand. */
-#define DEFINE_STRICT(NAME, EXPRESSION) \
-    DEFINE_STEP(NAME, a->null | b->null | c->null ? WEIR_NULL : (EXPRESSION))
+#define DEFINE_STRICT(NAME, EXPRESSION)                                     \
+    DEFINE_STEP(NAME, (a->null | b->null | c->null) ? WEIR_NULL             \
+                                                    : (EXPRESSION))
 
 #define DEFINE_INTEGER(NAME, EXPRESSION) \
     static DEFINE_STRICT(NAME, wrap(step, EXPRESSION))
@@ -144,7 +145,7 @@ static DEFINE_STEP(logical_and, is_false(a) || (a->null && !is_false(b))
                                 ? *a : *b)
 static DEFINE_STEP(logical_or, is_true(a) || (a->null && !is_true(b))
                                ? *a : *b)
-static DEFINE_STEP(same, weir_integer(a->null | b->null ? a->null == b->null
+static DEFINE_STEP(same, weir_integer(a->null || b->null ? a->null == b->null
                                       : !compare(step, a, b)))
 static DEFINE_STEP(coalesce, a->null ? *b : *a)
 

@@ -2,6 +2,8 @@
 
 #include "format.h"
 
+#include "number.h"
+
 static const char *
 skip_blanks(const char *p, const char *end, char separator)
 {
@@ -194,6 +196,18 @@ put_string(struct weir_writer *w, struct weir_text text, char separator)
     weir_put_char(w, '"');
 }
 
+/* Even a number needs quotes if the separator is a point or a minus. */
+static void
+put_scalar(struct weir_writer *w, enum weir_type type,
+           const struct weir_value *value, char separator)
+{
+    char text[WEIR_MAX_NUMBER_OUTPUT];
+    struct weir_writer scalar = { text, text + sizeof text, false };
+
+    weir_put_scalar(&scalar, type, value);
+    put_string(w, weir_text(text, scalar.pos), separator);
+}
+
 static bool
 csv_encode(struct weir_outgoing *out, struct weir_writer *w)
 {
@@ -210,7 +224,7 @@ csv_encode(struct weir_outgoing *out, struct weir_writer *w)
         } else if (type == WEIR_STRING) {
             put_string(w, weir_value_text(value), out->separator);
         } else {
-            weir_put_scalar(w, type, value);
+            put_scalar(w, type, value, out->separator);
         }
     }
     weir_put_char(w, '\n');

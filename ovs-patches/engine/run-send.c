@@ -145,6 +145,18 @@ append(const struct weir_run *run, struct weir_parcel *parcel,
     return WEIR_PASSED;
 }
 
+/* A datagram's last record may lack its newline.  If it reaches a receiver by
+ * two ways, the two copies must not run into one. */
+static bool
+is_unterminated(const struct weir_run *run, size_t row)
+{
+    const struct weir_chunk *chunk = &run->workspace->chunk;
+    const struct weir_datagram *origin = &run->datagrams[chunk->origins[row]];
+    const char *end = chunk->records[row].raw.end;
+
+    return end == origin->payload + origin->size && end[-1] != '\n';
+}
+
 void
 weir_send_rows(struct weir_run *run, const struct weir_operator *op,
                const struct weir_frame *frame, weir_rows rows)
@@ -181,6 +193,9 @@ weir_send_rows(struct weir_run *run, const struct weir_operator *op,
         if (fate == WEIR_OVERSIZED && parcel->n_records) {
             emit_parcel(run, parcel);
             fate = append(run, parcel, &out);
+        }
+        if (!op->format && is_unterminated(run, row)) {
+            emit_parcel(run, parcel);
         }
         weir_count(&op->state->counters, fate, fate != WEIR_PASSED);
         weir_count(&op->state->counters, WEIR_NON_FINITE, out.n_non_finite);

@@ -79,9 +79,17 @@ EVENT_TESTSUITE_AT = \
 	tests/event-syntax.at \
 	tests/event-rules.at \
 	tests/event-operators.at \
+	tests/event-packets.at \
+	tests/event-controller.at \
 	tests/event-exact.at
 EVENT_TESTSUITE = $(srcdir)/tests/event-testsuite
-EXTRA_DIST += $(EVENT_TESTSUITE_AT) tests/event-traffic.py
+EXTRA_DIST += \
+	$(EVENT_TESTSUITE_AT) \
+	tests/event_controller.py \
+	tests/event_frames.py \
+	tests/event_model.py \
+	tests/event_switch.py \
+	tests/event_traffic.py
 
 $(EVENT_TESTSUITE): package.m4 $(EVENT_TESTSUITE_AT) $(COMMON_MACROS_AT)
 	$(AM_V_GEN)$(AUTOTEST) -I '$(srcdir)' -o $@.tmp $@.at

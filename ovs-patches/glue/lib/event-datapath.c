@@ -174,6 +174,12 @@ emit_result(void *results_, const struct weir_result *result)
     if (OVS_UNLIKELY(!packet)) {
         return false;
     }
+
+    /* A DPDK port takes all of a batch to be allocated as its first packet. */
+    if (!dp_packet_batch_is_empty(&results->batch)
+        && results->batch.packets[0]->source != packet->source) {
+        flush_results(results);
+    }
     packet->md.recirc_id = results->recirc_id;
     dp_packet_batch_add(&results->batch, packet);
     if (dp_packet_batch_is_full(&results->batch)) {

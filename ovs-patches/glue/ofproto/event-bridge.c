@@ -93,6 +93,12 @@ withdraw_source(struct event_bridge *bridge, struct event_source *source)
 }
 
 static void
+destroy_graph(void *graph)
+{
+    weir_graph_destroy(graph);
+}
+
+static void
 set_graph(struct event_bridge *bridge, struct weir_graph *graph)
 {
     struct weir_graph *old = bridge->graph;
@@ -112,7 +118,7 @@ set_graph(struct event_bridge *bridge, struct weir_graph *graph)
             withdraw_source(bridge, source);
         }
     }
-    ovsrcu_postpone(weir_graph_destroy, old);
+    ovsrcu_postpone__(destroy_graph, old);
 }
 
 bool

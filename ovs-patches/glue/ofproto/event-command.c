@@ -1,6 +1,7 @@
 #include <config.h>
 #include "event-command.h"
 
+#include "dpif-netdev.h"
 #include "event-bridge.h"
 #include "event-registry.h"
 #include "event-rule.h"

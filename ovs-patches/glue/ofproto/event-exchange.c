@@ -6,6 +6,7 @@
 #include "ofp-event.h"
 #include "ofproto-dpif.h"
 #include "openvswitch/dynamic-string.h"
+#include "uuid.h"
 
 #define MAX_EXCHANGES 32
 #define MAX_REQUEST_CHUNKS 1024
@@ -115,8 +116,8 @@ receive_chunk(struct ofconn *ofconn, struct ofproto_dpif *ofproto,
 enum ofperr
 event_exchange_handle(struct ofconn *ofconn, const struct ofp_header *oh)
 {
-    struct ofproto_dpif *ofproto
-        = ofproto_dpif_cast(ofconn_get_ofproto(ofconn));
+    struct ofproto_dpif *ofproto = CONTAINER_OF(ofconn_get_ofproto(ofconn),
+                                                struct ofproto_dpif, up);
     struct ofputil_event_chunk chunk;
     enum ofperr error = ofputil_decode_event_request(oh, &chunk);
 

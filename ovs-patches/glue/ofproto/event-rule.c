@@ -23,13 +23,18 @@ matches_events(const struct rule *rule)
 }
 
 static bool
+holds_event_action(const struct ofpact *ofpacts, size_t len)
+{
+    return OFPACT_FIND_TYPE_FLATTENED(ofpacts, EVENT,
+                                      ofpact_end(ofpacts, len));
+}
+
+static bool
 has_event_actions(const struct rule *rule)
 {
     const struct rule_actions *actions = rule_get_actions(rule);
 
-    return OFPACT_FIND_TYPE_FLATTENED(actions->ofpacts, EVENT,
-                                      ofpact_end(actions->ofpacts,
-                                                 actions->ofpacts_len));
+    return holds_event_action(actions->ofpacts, actions->ofpacts_len);
 }
 
 bool
@@ -81,15 +86,12 @@ enum ofperr
 event_group_check(const struct ofgroup *group)
 {
     const struct ofputil_bucket *bucket;
-    const struct ofpact_event *event;
 
     LIST_FOR_EACH (bucket, list_node, &group->buckets) {
-        FOR_EACH_EVENT_ACTION (event, bucket) {
-            if (event->kind != NX_EVENT_OPERATOR) {
-                VLOG_WARN_RL(&rl, "%s: event tests belong in rules, not in "
-                             "groups", group->ofproto->name);
-                return OFPERR_OFPBAC_BAD_TYPE;
-            }
+        if (holds_event_action(bucket->ofpacts, bucket->ofpacts_len)) {
+            VLOG_WARN_RL(&rl, "%s: event actions belong in rules, not in "
+                         "groups", group->ofproto->name);
+            return OFPERR_OFPBAC_BAD_TYPE;
         }
     }
     return 0;

@@ -21,7 +21,8 @@ bool event_rule_is_private(const struct rule *);
 /* 'supported' says whether the datapath can run event rules. */
 enum ofperr event_rule_check(const struct rule *, bool supported);
 
-/* Refuses tests, which need a rule to own their state. */
+/* Refuses event actions.  A test needs a rule to own its state, and a
+ * controller would fail to parse the group. */
 enum ofperr event_group_check(const struct ofgroup *);
 
 /* Gives the tests of 'rule' their state, before it becomes visible: that of

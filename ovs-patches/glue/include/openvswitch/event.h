@@ -3,6 +3,10 @@
 
 #include "openvswitch/types.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 #define FLOW_EVENT_DECODED (1 << 0) /* The payload has been looked at. */
 #define FLOW_EVENT_VALID (1 << 1)   /* It is an event. */
 
@@ -34,5 +38,9 @@ enum nx_event_action {
     NX_EVENT_ACTIONS
 #undef NX_EVENT_ACTION
 };
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif /* openvswitch/event.h */
