@@ -3,6 +3,7 @@
 import argparse
 import random
 import re
+import subprocess
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -80,15 +81,14 @@ def _arrivals(port: str) -> Iterator[bytes]:
         yield frame[42:].rstrip(b"\0")
 
 
-def _print_flows(_: argparse.Namespace) -> None:
-    """The rules that also match on attr2 split one type among several megaflows."""
-    for letter, (actions, _test) in _rules().items():
-        print(f"priority=1,in_port=1,udp,e_type={letter}*,actions={actions},output:2")
-    print("priority=2,in_port=1,udp,e_type=A,e_attr2=7,actions=set_min:10,output:2")
+def _flows() -> bytes:
+    """The rule that also matches on attr2 splits one type among several megaflows."""
+    flows = [f"priority=1,e_type={key}*,actions={rule[0]},2\n" for key, rule in _rules().items()]
+    return "".join([*flows, "priority=2,e_type=A,e_attr2=7,actions=set_min:10,2\n"]).encode()
 
 
 def _send_random(args: argparse.Namespace) -> None:
-    """Between rounds, and while events wait, the cached flows are revalidated or thrown away."""
+    """Between rounds the cached flows are purged, or revalidated because the rules come again."""
     events = _random_events(args.count)
     queues: list[list[bytes]] = [[] for _ in range(_N_QUEUES)]
     places = {kind: n % _N_QUEUES for n, kind in enumerate(sorted({e[0] for e in events}))}
@@ -99,8 +99,10 @@ def _send_random(args: argparse.Namespace) -> None:
     step = max(map(len, queues)) // _N_ROUNDS + 1
     for turn in range(_N_ROUNDS):
         switch.send("p1", [queue[turn * step : (turn + 1) * step] for queue in queues])
-        switch.run(["revalidator/purge"] if turn % 2 else ["dpctl/del-flows"])
-        switch.run(["upcall/disable-megaflows"], ["upcall/enable-megaflows"])
+        if turn % 2:
+            switch.run(["revalidator/purge"])
+        else:
+            subprocess.run(["ovs-ofctl", "add-flows", "br0", "-"], input=_flows(), check=True)
     switch.drain("p1", _N_QUEUES)
     _compare(events, by_type=True)
 
@@ -138,7 +140,7 @@ def _send_distinct(args: argparse.Namespace) -> None:
 
 def main() -> None:
     steps: dict[str, Callable[[argparse.Namespace], None]] = {
-        "flows": _print_flows,
+        "flows": lambda _: print(_flows().decode()),
         "random": _send_random,
         "distinct": _send_distinct,
         "staircase": lambda _: Switch().send("p1", [_frames(_staircase())]),

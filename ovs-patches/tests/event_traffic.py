@@ -24,7 +24,7 @@ def _frames(sender: Sender, payload: bytes, args: argparse.Namespace) -> list[by
 
 def _send(args: argparse.Namespace) -> None:
     sender = Sender(args.source, args.target, args.udp_port, args.vlan)
-    payloads = [text.encode().decode("unicode_escape").encode("latin-1") for text in args.payloads]
+    payloads = [text.encode().decode("unicode_escape").encode("latin-1") for text in args.words]
     frames = [
         frame
         for payload in payloads or [sys.stdin.buffer.read()]
@@ -33,18 +33,19 @@ def _send(args: argparse.Namespace) -> None:
     Switch().send(args.port, [frames])
 
 
-def _show(args: argparse.Namespace) -> None:
-    for frame in new_frames(args.port):
+def _show(port: str, style: str = "payloads") -> None:
+    """The other styles are "full", "macs", "sizes" and "raw"."""
+    for frame in new_frames(port):
         received = parse(frame)
         words = [f"(bad {fault})" for fault in received.faults]
-        if args.style == "raw":
+        if style == "raw":
             sys.stdout.buffer.write(" ".join(words).encode() + received.payload)
             continue
-        if args.style in ("full", "macs"):
+        if style in ("full", "macs"):
             words.append(received.heading)
-        if args.style == "macs":
+        if style == "macs":
             words.insert(0, f"{frame[6:12].hex(':')} > {frame[:6].hex(':')}")
-        if args.style == "sizes":
+        if style == "sizes":
             words.append(str(received.ip_size))
         elif received.payload:
             words.append(received.payload.decode("latin-1").encode("unicode_escape").decode())
@@ -53,27 +54,20 @@ def _show(args: argparse.Namespace) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    commands = parser.add_subparsers(required=True)
-
-    send = commands.add_parser("send")
-    send.add_argument("port")
-    send.add_argument("payloads", nargs="*", help="with Python's escapes; else standard input")
-    send.add_argument("--source", default="10.0.0.1")
-    send.add_argument("--target", default="10.0.0.3")
-    send.add_argument("--udp-port", type=int, default=9877)
-    send.add_argument("--vlan", type=int, default=0)
+    parser.add_argument("command", choices=["send", "show"])
+    parser.add_argument("port")
+    parser.add_argument("words", nargs="*", help="what to send, with escapes; or a style to show")
+    parser.add_argument("--source", default="10.0.0.1")
+    parser.add_argument("--target", default="10.0.0.3")
+    parser.add_argument("--udp-port", type=int, default=9877)
+    parser.add_argument("--vlan", type=int, default=0)
     faults = ["checksum", "no-checksum", "truncated", "fragmented", "not-udp"]
-    send.add_argument("--fault", choices=faults)
-    send.set_defaults(run=_send)
-
-    show = commands.add_parser("show")
-    show.add_argument("port")
-    styles = ["payloads", "full", "macs", "sizes", "raw"]
-    show.add_argument("style", nargs="?", default="payloads", choices=styles)
-    show.set_defaults(run=_show)
-
-    args = parser.parse_args()
-    args.run(args)
+    parser.add_argument("--fault", choices=faults)
+    args = parser.parse_intermixed_args()
+    if args.command == "send":
+        _send(args)
+    else:
+        _show(args.port, *args.words)
 
 
 if __name__ == "__main__":

@@ -129,12 +129,14 @@ classify(const struct dp_packet *packet, bool ipv4)
         frag = IP_IS_FRAGMENT(ip->ip_frag_off) != 0;
     } else {
         const struct ovs_16aligned_ip6_hdr *ip6 = dp_packet_l3(packet);
+        const struct ovs_16aligned_ip6_frag *frag_header;
         const void *data = ip6 + 1;
         size_t size = ntohs(ip6->ip6_plen);
 
         proto = ip6->ip6_nxt;
         if (proto != IPPROTO_UDP
-            && !parse_ipv6_ext_hdrs(&data, &size, &proto, &frag, NULL)) {
+            && !parse_ipv6_ext_hdrs(&data, &size, &proto, &frag,
+                                    &frag_header)) {
             return WEIR_TRUNCATED;
         }
     }

@@ -77,7 +77,7 @@ event_rule_check(const struct rule *rule, bool supported)
     if (!windows_are_paired(rule_get_actions(rule))) {
         VLOG_WARN_RL(&rl, "%s: set_win must come right before win_max",
                      rule->ofproto->name);
-        return OFPERR_OFPBAC_UNSUPPORTED_ORDER;
+        return OFPERR_OFPBAC_BAD_ARGUMENT;
     }
     return 0;
 }

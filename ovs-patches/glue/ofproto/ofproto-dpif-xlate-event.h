@@ -52,9 +52,29 @@ xlate_event_needed(struct xlate_ctx *ctx, uint8_t table_id, ofp_port_t in_port,
     return needed && xlate_packet_is_udp(ctx) && !ctx->base_flow.nw_frag;
 }
 
+static void freeze_put_unroll_xlate(struct xlate_ctx *);
+
+/* Puts off a lookup until the packet has been decoded and recirculated. */
 static void
-xlate_event_decode(struct xlate_ctx *ctx)
+xlate_event_decode(struct xlate_ctx *ctx, uint8_t table_id, ofp_port_t in_port,
+                   bool honor_table_miss, bool with_ct_orig)
 {
+    struct ofpbuf lookup;
+
+    ofpbuf_init(&lookup, 0);
+    if (honor_table_miss) {
+        ofpact_put_GOTO_TABLE(&lookup)->table_id = table_id;
+    } else {
+        struct ofpact_resubmit *resubmit = ofpact_put_RESUBMIT(&lookup);
+
+        resubmit->in_port = in_port;
+        resubmit->table_id = table_id;
+        resubmit->with_ct_orig = with_ct_orig;
+    }
+    freeze_put_unroll_xlate(ctx);
+    ofpbuf_put(&ctx->frozen_actions, lookup.data, lookup.size);
+    ofpbuf_uninit(&lookup);
+
     xlate_report(ctx, OFT_DETAIL, "The lookup needs event fields, so the "
                  "packet is decoded and recirculated.");
     nl_msg_put_u32(ctx->odp_actions, OVS_ACTION_ATTR_EVENT, EVENT_DECODE);
