@@ -1,0 +1,57 @@
+# Builds the engine alone, under AddressSanitizer and UBSan.
+#
+#   make check                       runs the unit and property tests
+#   make fuzz SECONDS_EACH=600       runs each fuzz target in turn
+#   make fuzz-csv                    runs one
+
+OUT = ../../build/engine
+SECONDS_EACH = 5
+SEED = 1
+
+CC = clang
+CFLAGS = -std=gnu11 -g -O1 -I. -Wall -Wextra -Wshadow -Wmissing-prototypes \
+	-Werror -fsanitize=address,undefined,float-cast-overflow \
+	-fno-sanitize-recover=all
+LDLIBS = -lm -lpthread
+
+FUZZ_TARGETS = binary classic csv influx json statsd operator
+
+headers = $(wildcard *.h tests/*.h)
+engine = $(wildcard *.c) tests/rig.c
+tests = tests/main.c $(wildcard tests/test-*.c)
+instrumented = $(engine:%.c=$(OUT)/fuzz/%.o)
+
+check: $(OUT)/test-engine
+	$<
+
+fuzz: $(FUZZ_TARGETS:%=fuzz-%)
+
+fuzzers: $(FUZZ_TARGETS:%=$(OUT)/fuzzer-%)
+
+# Each run starts from the committed seeds alone.
+fuzz-%: $(OUT)/fuzzer-%
+	rm -rf $(OUT)/corpus-$*
+	mkdir $(OUT)/corpus-$*
+	$< -seed=$(SEED) -max_total_time=$(SECONDS_EACH) -max_len=9300 \
+	    -timeout=60 -artifact_prefix=$(OUT)/$*- \
+	    $(OUT)/corpus-$* tests/seeds/$*
+
+$(OUT)/test-engine: $(patsubst %.c,$(OUT)/check/%.o,$(engine) $(tests))
+	$(CC) $(CFLAGS) -o $@ $^ -lcmocka $(LDLIBS)
+
+$(OUT)/fuzzer-operator: tests/fuzz-operator.c $(instrumented)
+	$(CC) $(CFLAGS) -fsanitize=fuzzer -o $@ $^ $(LDLIBS)
+
+$(OUT)/fuzzer-%: tests/fuzz-decoder.c $(instrumented)
+	$(CC) $(CFLAGS) -fsanitize=fuzzer -DFUZZ_TARGET='"$*"' -o $@ $^ $(LDLIBS)
+
+$(OUT)/check/%.o: %.c $(headers) Makefile
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) -c -o $@ $<
+
+$(OUT)/fuzz/%.o: %.c $(headers) Makefile
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) -fsanitize=fuzzer-no-link -c -o $@ $<
+
+.PHONY: check fuzz fuzzers
+.SECONDARY:

@@ -1,0 +1,205 @@
+#include "rig.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "value.h"
+
+#define MAX_CHANGE ((size_t) 8 << 20)
+
+struct rig rig;
+static uint64_t n_random;
+
+void
+rig_abort(const char *condition, const char *file, int line)
+{
+    fprintf(stderr, "%s:%d: %s is false (latest error: %s)\n",
+            file, line, condition, rig.error.text);
+    abort();
+}
+
+static void
+forget_results(void)
+{
+    for (size_t i = 0; i < rig.n_results; i++) {
+        free(rig.results[i].payload);
+    }
+    free(rig.results);
+    free(rig.output);
+    rig.results = NULL;
+    rig.output = NULL;
+    rig.n_results = rig.output_size = 0;
+}
+
+void
+rig_reset(void)
+{
+    forget_results();
+    free(rig.rest);
+    weir_graph_destroy(rig.graph);
+    rig = (struct rig) { .workspace = rig.workspace };
+}
+
+bool
+rig_try(const char *format, ...)
+{
+    static char changes[MAX_CHANGE];
+    va_list args;
+
+    va_start(args, format);
+    RIG_REQUIRE((size_t) vsnprintf(changes, MAX_CHANGE, format, args)
+                < MAX_CHANGE);
+    va_end(args);
+
+    struct weir_graph *graph = weir_graph_apply(rig.graph, changes,
+                                                &rig.error);
+
+    if (graph) {
+        weir_graph_destroy(rig.graph);
+        rig.graph = graph;
+    }
+    return graph;
+}
+
+void
+rig_read(const char *format, const char *source, const char *decode,
+         const char *fields)
+{
+    char columns[WEIR_MAX_FIELDS * 64] = "";
+    int index = 0;
+    int depth = 0;
+
+    for (const char *p = fields; *p; p++) {
+        size_t len = strlen(columns);
+
+        if (*p == '(' && !depth++) {
+            snprintf(columns + len, sizeof columns - len,
+                     "(key \"\" (field %d %.*s))", index++,
+                     (int) strcspn(p + 1, " )"), p + 1);
+        }
+        depth -= *p == ')';
+        index += *p == '-' && !depth;
+    }
+    rig_reset();
+    RIG_CHANGE("add 1 (source (format %s) (table 0) %s)\n"
+               "add 2 (decode (input 1) (format %s) %s (fields %s))\n"
+               "add 3 (encode (input 2) (format csv) (columns %s) (mtu 9216) "
+               RIG_ROUTE ")",
+               format, source, format, decode, fields, columns);
+}
+
+static char *
+copy(const char *bytes, size_t size)
+{
+    return memcpy(weir_calloc(size + 1, 1), bytes, size);
+}
+
+static bool
+record_result(void *aux WEIR_UNUSED, const struct weir_result *result)
+{
+    if (rig.out_of_buffers) {
+        return false;
+    }
+    if (!(rig.n_results & (rig.n_results - 1))) {
+        struct rig_result *more = weir_calloc(2 * rig.n_results, sizeof *more);
+
+        for (size_t i = 0; i < rig.n_results; i++) {
+            more[i] = rig.results[i];
+        }
+        free(rig.results);
+        rig.results = more;
+    }
+    rig.results[rig.n_results++] = (struct rig_result) {
+        copy(result->payload, result->size), result->size, *result->to,
+    };
+    rig.output_size += result->size;
+    return true;
+}
+
+static struct weir_operator_info
+describe(uint64_t id)
+{
+    struct weir_operator_info info = { .id = ~id };
+
+    for (size_t i = 0; info.id != id; i++) {
+        RIG_REQUIRE(i < weir_graph_size(rig.graph));
+        weir_graph_describe(rig.graph, i, &info);
+    }
+    return info;
+}
+
+static void
+check_counters(void)
+{
+    for (size_t i = 0; i < weir_graph_size(rig.graph); i++) {
+        struct weir_operator_info info;
+        uint64_t sum = 0;
+
+        weir_graph_describe(rig.graph, i, &info);
+        for (int j = WEIR_PASSED; j < WEIR_NON_FINITE; j++) {
+            sum += info.counters[j];
+        }
+        RIG_REQUIRE(sum == info.counters[WEIR_IN]);
+    }
+}
+
+void
+rig_run(struct weir_datagram datagrams[], size_t n)
+{
+    if (!rig.workspace) {
+        rig.workspace = weir_workspace_create();
+    }
+    forget_results();
+    weir_source_run(describe(1).source, datagrams, n, rig.workspace,
+                    record_result, NULL);
+    check_counters();
+
+    char *p = rig.output = weir_calloc(rig.output_size + 1, 1);
+
+    for (size_t i = 0; i < rig.n_results; i++) {
+        memcpy(p, rig.results[i].payload, rig.results[i].size);
+        p += rig.results[i].size;
+    }
+}
+
+const char *
+rig_send_bytes(const void *bytes, size_t size)
+{
+    /* No byte to spare, so that the sanitizer sees a read past the end. */
+    struct weir_datagram datagram = {
+        .payload = memcpy(weir_calloc(size, 1), bytes, size), .size = size,
+    };
+
+    rig_run(&datagram, 1);
+    RIG_REQUIRE(datagram.size <= size);
+    free(rig.rest);
+    rig.rest_size = datagram.consumed ? 0 : datagram.size;
+    rig.rest = copy(datagram.payload, rig.rest_size);
+    free(datagram.payload);
+    return rig.output;
+}
+
+const char *
+rig_send(const char *text)
+{
+    return rig_send_bytes(text, strlen(text));
+}
+
+uint64_t
+rig_count(uint64_t id, enum weir_counter counter)
+{
+    return describe(id).counters[counter];
+}
+
+uint64_t
+rig_random(void)
+{
+    return weir_hash_mix(++n_random * UINT64_C(0x2545f4914f6cdd1d));
+}
+
+size_t
+rig_below(size_t limit)
+{
+    return rig_random() % limit;
+}

@@ -1,0 +1,68 @@
+#include "test.h"
+
+#include <pthread.h>
+
+#include "classic.h"
+
+TEST(classic_records)
+{
+    rig_read("classic", "", "",
+             "(string (at 0)) (long (at 1)) (long (at 2)) (long (at 3))");
+    EXPECT("EVNT,ABCDEFGHIJKLMNOP,-9223372036854775808,+2,3\r\nEVNT,a b,0,0,0",
+           "ABCDEFGHIJKLMNOP,-9223372036854775808,2,3\na b,0,0,0\n");
+    EXPECT_DROP("hello", WEIR_UNMATCHED);
+    EXPECT_DROP("EVNT,ABCDEFGHIJKLMNOPQ,1,2,3", WEIR_MALFORMED);
+    EXPECT_DROP("EVNT,,1,2,3", WEIR_MALFORMED);
+    EXPECT_DROP("EVNT,A,1,2", WEIR_MALFORMED);
+    EXPECT_DROP("EVNT,A,1,2,", WEIR_MALFORMED);
+    EXPECT_DROP("EVNT,A,1.0,2,3", WEIR_MALFORMED);
+    EXPECT_DROP("EVNT,A,9223372036854775808,2,3", WEIR_MALFORMED);
+}
+
+TEST(classic_encoder)
+{
+    rig_read("csv", "", "(size 2)", "(string (at 0)) (long (at 1))");
+    WRITE_AS("(format classic) (columns (key \"\" (field 0 string)) "
+             "(key \"\" (field 1 long)) (key \"\" (int 2)) "
+             "(key \"\" (long 3)))");
+    EXPECT("\"a,\nb\",1\nA,\nABCDEFGHIJKLMNOPQ,1", "EVNT,a__b,1,2,3\n");
+    assert_int_equal(rig_count(3, WEIR_UNENCODABLE), 2);
+}
+
+#define N_THREADS 4
+#define N_STEPS 20000
+
+/* Each step up passes, and the step back after it does not. */
+static void *
+climb(void *test)
+{
+    static _Atomic char next_type = 'A';
+    struct weir_classic_event events[2] = { { .type = { next_type++ } } };
+
+    events[1] = events[0];
+    for (int i = 1; i <= N_STEPS; i++) {
+        events[0].attr1 = i;
+        events[1].attr1 = i - 1;
+        RIG_REQUIRE(weir_test_run(test, events, 2) == 1);
+    }
+    return NULL;
+}
+
+TEST(classic_maximum_is_shared_by_threads)
+{
+    struct weir_test *test = weir_test_create_maximum(0, WEIR_TEST_NO_WINDOW,
+                                                      1);
+    uint64_t counters[WEIR_N_COUNTERS];
+    pthread_t threads[N_THREADS];
+
+    for (size_t i = 0; i < N_THREADS; i++) {
+        assert_int_equal(pthread_create(&threads[i], NULL, climb, test), 0);
+    }
+    for (size_t i = 0; i < N_THREADS; i++) {
+        pthread_join(threads[i], NULL);
+    }
+    weir_test_read(test, counters);
+    weir_test_destroy(test);
+    assert_int_equal(counters[WEIR_PASSED], N_THREADS * N_STEPS);
+    assert_int_equal(counters[WEIR_FILTERED], N_THREADS * N_STEPS);
+}
