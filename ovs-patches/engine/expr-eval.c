@@ -124,14 +124,18 @@ DEFINE_TEST(equal_integers, a->i == b->i)
 DEFINE_TEST(equal_strings, weir_text_equals(weir_value_text(a), b->s, b->len))
 DEFINE_TEST(equal_reals, !compare(step, a, b))
 
-#define DEFINE_ORDER(NAME, OPERATOR)                                        \
-    DEFINE_TEST(NAME##_integers, a->i OPERATOR b->i)                        \
-    DEFINE_TEST(NAME##_reals, a->d OPERATOR b->d)                           \
-    DEFINE_TEST(NAME##_strings, compare(step, a, b) OPERATOR 0)
-DEFINE_ORDER(less, <)
-DEFINE_ORDER(at_most, <=)
-DEFINE_ORDER(greater, >)
-DEFINE_ORDER(at_least, >=)
+#define LESS(X, Y) ((X) < (Y))
+#define AT_MOST(X, Y) ((X) <= (Y))
+#define GREATER(X, Y) ((X) > (Y))
+#define AT_LEAST(X, Y) ((X) >= (Y))
+#define DEFINE_ORDER(NAME, HOLDS)                                           \
+    DEFINE_TEST(NAME##_integers, HOLDS(a->i, b->i))                         \
+    DEFINE_TEST(NAME##_reals, HOLDS(a->d, b->d))                            \
+    DEFINE_TEST(NAME##_strings, HOLDS(compare(step, a, b), 0))
+DEFINE_ORDER(less, LESS)
+DEFINE_ORDER(at_most, AT_MOST)
+DEFINE_ORDER(greater, GREATER)
+DEFINE_ORDER(at_least, AT_LEAST)
 
 #define WITHIN(X, Y, Z) (((Y) <= (X) && (X) <= (Z)) \
                          || ((Z) <= (X) && (X) <= (Y)))

@@ -104,7 +104,7 @@ store_characters(struct weir_row *row, const struct weir_field *field,
 {
     struct weir_text text = weir_text(p, weir_find(p, p + field->width, 0));
 
-    while (text.end > text.start && text.end[-1] == ' ') {
+    while (text.end > text.start && weir_text_last(text) == ' ') {
         text.end--;
     }
     return weir_store_text(row, field, field->type == WEIR_STRING

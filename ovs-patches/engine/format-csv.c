@@ -168,7 +168,7 @@ static bool
 needs_quotes(struct weir_text text, char separator)
 {
     if (text.start == text.end || weir_is_space(*text.start)
-        || weir_is_space(text.end[-1])) {
+        || weir_is_space(weir_text_last(text))) {
         return true;
     }
     for (const char *p = text.start; p < text.end; p++) {

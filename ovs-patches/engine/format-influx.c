@@ -60,9 +60,10 @@ find_point_end(const char *p, const char *end)
     p = scan(p, end, " \n", KEY_SPECIALS);
     for (;;) {
         p = scan(p, end, "=\n", KEY_SPECIALS);
-        if (p == end || *p++ == '\n') {
-            return p - (p[-1] == '\n');
+        if (p == end || *p == '\n') {
+            return p;
         }
+        p++;
         if (p < end && *p == '"') {
             p = scan(p + 1, end, "\"", STRING_SPECIALS);
             if (p++ == end || (p < end && !is_one_of(*p, ", \r\n"))) {
@@ -136,8 +137,8 @@ static bool
 store_unquoted(struct weir_row *row, const struct weir_field *field,
                struct weir_text value)
 {
-    if (weir_text_len(value) > 1 && is_one_of(value.end[-1], "iu")
-        && weir_is_digit(value.end[-2])) {
+    if (weir_text_len(value) > 1 && is_one_of(weir_text_last(value), "iu")
+        && weir_is_digit(*(value.end - 2))) {
         value.end--;
     }
     return weir_store_text(row, field, value);
@@ -153,7 +154,7 @@ read_field(const char **pos, const char *end, struct weir_row *row)
         return WEIR_GARBLED;
     }
 
-    if (**pos == '"') {
+    if (weir_text_starts_with(weir_text(*pos, end), "\"")) {
         struct weir_text value = weir_text(*pos + 1, scan(*pos + 1, end, "\"",
                                                           STRING_SPECIALS));
 

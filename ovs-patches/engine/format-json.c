@@ -87,7 +87,7 @@ put_utf8(struct weir_writer *w, uint32_t c)
     }
 }
 
-/* Returns the value of the "\uXXXX" at 'p', or -1. */
+/* Returns the value of the "\u" escape at 'p', or -1. */
 static int
 scan_code_unit(const char *p, const char *end)
 {
@@ -111,7 +111,7 @@ put_unescaped(struct weir_writer *w, const char *p, const char *end)
 {
     static const char letters[] = "\"\\/bfnrt";
     static const char meanings[] = "\"\\/\b\f\n\r\t";
-    const char *letter = memchr(letters, p[1], strlen(letters));
+    const char *letter = p[1] ? strchr(letters, p[1]) : NULL;
 
     if (letter) {
         weir_put_char(w, meanings[letter - letters]);
@@ -160,12 +160,13 @@ read_value(const char **pos, const char *end, const struct weir_field *field,
            struct weir_row *row)
 {
     struct weir_text text = weir_text(*pos, *pos);
+    char first = *text.start;
     bool readable = true;
 
-    if (**pos == '{' || **pos == '[') {
+    if (first == '{' || first == '[') {
         *pos = skip_nested(*pos, end);
         readable = false;
-    } else if (**pos == '"') {
+    } else if (first == '"') {
         text = weir_text(*pos + 1, string_end(*pos, end));
         *pos = text.end ? text.end + 1 : NULL;
         readable = *pos && field && unescape(&text, row->spare);

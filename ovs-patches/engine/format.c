@@ -15,13 +15,14 @@ weir_format_find(const struct weir_sexp *list, struct weir_error *error)
         &weir_format_influx,
         &weir_format_json,
         &weir_format_statsd,
+        NULL,
     };
     const struct weir_sexp *name = weir_clause_atom(list, "format", error);
 
     if (!name) {
         return NULL;
     }
-    for (size_t i = 0; i < WEIR_ARRAY_SIZE(formats); i++) {
+    for (size_t i = 0; formats[i]; i++) {
         if (weir_sexp_is(name, formats[i]->name)) {
             return formats[i];
         }
@@ -39,10 +40,13 @@ weir_extend_record(struct weir_cursor *cursor, struct weir_record *record,
     cursor->pos = record->raw.end = end + (end < cursor->end);
 
     /* C programs often send their string's null too. */
-    while (end > record->text.start && (end[-1] == '\r' || !end[-1])) {
-        end--;
+    struct weir_text text = weir_text(record->text.start, end);
+
+    while (text.start < text.end
+           && (weir_text_last(text) == '\r' || !weir_text_last(text))) {
+        text.end--;
     }
-    record->text.end = end;
+    record->text = text;
 }
 
 bool

@@ -12,7 +12,7 @@
  * so removing a receiver moves only that receiver's keys. */
 static const struct weir_receiver *
 choose_receiver(const struct weir_encode *encode,
-                const struct weir_vector key[], size_t row)
+                const struct weir_vector key[], size_t n_keys, size_t row)
 {
     const struct weir_receiver *best = encode->receivers;
     uint64_t best_score = 0;
@@ -21,7 +21,7 @@ choose_receiver(const struct weir_encode *encode,
     if (encode->n_receivers == 1) {
         return best;
     }
-    for (size_t i = 0; i < encode->key.n; i++) {
+    for (size_t i = 0; i < n_keys; i++) {
         const struct weir_value *value = weir_vector_at(key[i], row);
 
         hash = (value->null ? weir_hash_mix(~hash)
@@ -101,7 +101,8 @@ claim_parcel(struct weir_run *run, const struct weir_operator *op,
 
     if (parcel->op && parcel->op != op) {
         release_parcel(run, parcel);
-    } else if (parcel->to != &receiver->endpoint || parcel->origin != origin) {
+    } else if (parcel->op && (parcel->to != &receiver->endpoint
+                              || parcel->origin != origin)) {
         emit_parcel(run, parcel);
     }
     parcel->op = op;
@@ -152,9 +153,10 @@ is_unterminated(const struct weir_run *run, size_t row)
 {
     const struct weir_chunk *chunk = &run->workspace->chunk;
     const struct weir_datagram *origin = &run->datagrams[chunk->origins[row]];
-    const char *end = chunk->records[row].raw.end;
+    struct weir_text raw = chunk->records[row].raw;
 
-    return end == origin->payload + origin->size && end[-1] != '\n';
+    return (raw.end == origin->payload + origin->size
+            && weir_text_last(raw) != '\n');
 }
 
 void
@@ -163,6 +165,7 @@ weir_send_rows(struct weir_run *run, const struct weir_operator *op,
 {
     const struct weir_encode *encode = &op->encode;
     struct weir_vector vectors[WEIR_MAX_OUTPUTS], key[WEIR_MAX_FIELDS];
+    const size_t n_keys = encode->key.n;
     struct weir_outgoing out = {
         .outputs = encode->outputs, .vectors = vectors, .n = encode->n_outputs,
         .separator = encode->separator,
@@ -171,12 +174,13 @@ weir_send_rows(struct weir_run *run, const struct weir_operator *op,
     for (size_t i = 0; i < encode->n_outputs; i++) {
         vectors[i] = weir_expr_eval(&encode->outputs[i].expr, frame, rows);
     }
-    for (size_t i = 0; i < encode->key.n; i++) {
+    for (size_t i = 0; i < n_keys; i++) {
         key[i] = weir_expr_eval(&encode->key.items[i], frame, rows);
     }
 
     WEIR_FOR_EACH_BIT (row, rows) {
-        const struct weir_receiver *to = choose_receiver(encode, key, row);
+        const struct weir_receiver *to = choose_receiver(encode, key, n_keys,
+                                                         row);
 
         if (WEIR_UNLIKELY(to->unreachable)) {
             weir_count(&op->state->counters, WEIR_NO_SINK, 1);

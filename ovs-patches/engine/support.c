@@ -55,7 +55,7 @@ weir_error_set(struct weir_error *error, const char *format, ...)
     va_list args;
 
     va_start(args, format);
-    vsnprintf(text, sizeof text, format, args);
+    (void) vsnprintf(text, sizeof text, format, args);  /* May cut it. */
     va_end(args);
     memcpy(error->text, text, sizeof text);
 }

@@ -24,6 +24,13 @@ weir_text_len(struct weir_text text)
     return text.end - text.start;
 }
 
+/* 'text' must not be empty. */
+static inline char
+weir_text_last(struct weir_text text)
+{
+    return *(text.end - 1);
+}
+
 static inline bool
 weir_text_equals(struct weir_text text, const char *s, size_t len)
 {
@@ -82,7 +89,7 @@ weir_text_trim(struct weir_text text)
     while (text.start < text.end && weir_is_space(*text.start)) {
         text.start++;
     }
-    while (text.start < text.end && weir_is_space(text.end[-1])) {
+    while (text.start < text.end && weir_is_space(weir_text_last(text))) {
         text.end--;
     }
     return text;

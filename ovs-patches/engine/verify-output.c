@@ -20,7 +20,7 @@ read_endpoint(const struct weir_sexp *atom, struct weir_endpoint *endpoint,
     int64_t port = 0;
 
     endpoint->ipv6 = *atom->text == '[';
-    if (colon && (!endpoint->ipv6 || colon[-1] == ']')) {
+    if (colon && (!endpoint->ipv6 || *(colon - 1) == ']')) {
         struct weir_writer w = {
             address, address + sizeof address - 1, false,
         };

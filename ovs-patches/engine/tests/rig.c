@@ -19,6 +19,16 @@ rig_abort(const char *condition, const char *file, int line)
     abort();
 }
 
+void
+rig_print(char *buffer, size_t size, const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    RIG_REQUIRE((size_t) vsnprintf(buffer, size, format, args) < size);
+    va_end(args);
+}
+
 static void
 forget_results(void)
 {
@@ -74,9 +84,9 @@ rig_read(const char *format, const char *source, const char *decode,
         size_t len = strlen(columns);
 
         if (*p == '(' && !depth++) {
-            snprintf(columns + len, sizeof columns - len,
-                     "(key \"\" (field %d %.*s))", index++,
-                     (int) strcspn(p + 1, " )"), p + 1);
+            rig_print(columns + len, sizeof columns - len,
+                      "(key \"\" (field %d %.*s))", index++,
+                      (int) strcspn(p + 1, " )"), p + 1);
         }
         depth -= *p == ')';
         index += *p == '-' && !depth;

@@ -44,6 +44,10 @@ bool rig_try(const char *format, ...) __attribute__((format(printf, 1, 2)));
     ((CONDITION) ? (void) 0 : rig_abort(#CONDITION, __FILE__, __LINE__))
 _Noreturn void rig_abort(const char *condition, const char *file, int line);
 
+/* As snprintf(), but aborts if the text does not fit. */
+void rig_print(char *, size_t size, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
 /* Starts again with source 1 and decoder 2, and encoder 3, which writes every
  * field as CSV.  'fields' is the inside of the decoder's "fields" clause, and
  * the other two hold further clauses. */

@@ -1,5 +1,6 @@
 #include "test.h"
 
+#include <inttypes.h>
 #include <pthread.h>
 
 #include "classic.h"
@@ -27,6 +28,42 @@ TEST(classic_encoder)
              "(key \"\" (long 3)))");
     EXPECT("\"a,\nb\",1\nA,\nABCDEFGHIJKLMNOPQ,1", "EVNT,a__b,1,2,3\n");
     assert_int_equal(rig_count(3, WEIR_UNENCODABLE), 2);
+}
+
+static int64_t
+random_long(void)
+{
+    return (int64_t) rig_random() >> rig_below(64);
+}
+
+/* Types have every length and every character that they may have. */
+TEST(classic_decoding_undoes_encoding)
+{
+    rig_read("classic", "", "",
+             "(string (at 0)) (long (at 1)) (long (at 2)) (long (at 3))");
+    WRITE_AS("(format classic) (columns (key \"\" (field 0 string)) "
+             "(key \"\" (field 1 long)) (key \"\" (field 2 long)) "
+             "(key \"\" (field 3 long)))");
+    for (int trial = 0; trial < 20000; trial++) {
+        struct weir_classic_event expected = {
+            "", random_long(), random_long(), random_long(),
+        };
+        struct weir_classic_event actual;
+        char line[128];
+
+        for (size_t n = 1 + rig_below(WEIR_CLASSIC_TYPE_LEN); n; n--) {
+            char c = (char) (' ' + rig_below('~' - ' '));
+
+            expected.type[n - 1] = (char) (c + (c >= ','));
+        }
+        rig_print(line, sizeof line,
+                  "EVNT,%.16s,%"PRId64",%"PRId64",%"PRId64"\n", expected.type,
+                  expected.attr1, expected.attr2, expected.timestamp);
+        EXPECT(line, line);
+        assert_int_equal(weir_classic_parse(rig.output, rig.output_size,
+                                            &actual), WEIR_CLASSIC_EVENT);
+        assert_memory_equal(&actual, &expected, sizeof expected);
+    }
 }
 
 #define N_THREADS 4

@@ -75,9 +75,9 @@ TEST(csv_most_fields)
     char line[WEIR_MAX_FIELDS * 4] = "";
 
     for (int i = 0; i < WEIR_MAX_FIELDS; i++) {
-        snprintf(fields + strlen(fields), 20, "(int (at %d))", i);
-        snprintf(line + strlen(line), 4, "%d%c", i,
-                 i + 1 < WEIR_MAX_FIELDS ? ',' : '\n');
+        rig_print(fields + strlen(fields), 20, "(int (at %d))", i);
+        rig_print(line + strlen(line), 4, "%d%c", i,
+                  i + 1 < WEIR_MAX_FIELDS ? ',' : '\n');
     }
     rig_read("csv", "", "(size 64)", fields);
     EXPECT(line, line);

@@ -139,7 +139,7 @@ find_owners(int absent, int owners[N_KEYS])
 
     for (int i = 1; i <= N_MEMBERS; i++) {
         if (i != absent) {
-            snprintf(receivers + strlen(receivers), 16, " 10.0.0.%d:1", i);
+            rig_print(receivers + strlen(receivers), 16, " 10.0.0.%d:1", i);
         }
     }
     RIG_CHANGE("add 3 (encode (input 2) (from 10.0.0.254:1) (to%s) "
@@ -147,7 +147,7 @@ find_owners(int absent, int owners[N_KEYS])
     for (int key = 0; key < N_KEYS; key++) {
         char text[16];
 
-        snprintf(text, sizeof text, "%d", key);
+        rig_print(text, sizeof text, "%d", key);
         rig_send(text);
         owners[key] = rig.results[0].to.address[3];
     }

@@ -83,7 +83,7 @@ subscribe(int number)
     for (size_t n = 1 + rig_below(4); n; n--) {
         put_condition(out);
     }
-    fclose(out);
+    assert_int_equal(fclose(out), 0);
     for (int twin = 0; twin < 2; twin++) {
         int id = 1000 * (1 + twin) + number;
 
@@ -107,7 +107,7 @@ send_random_rows(void)
         fprintf(out, "%s%c", rig_below(10) ? random_value(types[i % 5]) : "",
                 i % 5 < 4 ? ',' : '\n');
     }
-    fclose(out);
+    assert_int_equal(fclose(out), 0);
     rig_send(rows);
 }
 

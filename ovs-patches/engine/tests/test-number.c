@@ -2,6 +2,7 @@
 
 #include "test.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -59,7 +60,7 @@ TEST(number_random_decimals)
             *p++ = (char) ('0' + rig_below(10));
         }
         if (rig_below(2)) {
-            snprintf(p, 8, "e%d", (int) rig_below(70) - 35);
+            rig_print(p, 8, "e%d", (int) rig_below(70) - 35);
         }
         check_against_libc(s);
     }
@@ -100,7 +101,7 @@ TEST(number_integers)
                             : (int64_t) rig_random() >> rig_below(64));
         char s[64];
 
-        snprintf(s, sizeof s, "%"PRId64"%s", expected, endings[trial % 4]);
+        rig_print(s, sizeof s, "%"PRId64"%s", expected, endings[trial % 4]);
         assert_true(weir_parse_long(text_of(s), &value));
         assert_int_equal(value, expected);
     }
@@ -130,9 +131,9 @@ TEST(number_styles)
         { 0.0001, "0.0001", "1.0E-4" },
         { 9999999, "9999999.0", "9999999.0" },
         { 1e7, "10000000.0", "1.0E7" },
-        { 1.5e-8, "1.5E-8", "1.5E-8" },
+        { 0.000000015, "1.5E-8", "1.5E-8" },
         { 1e21, "1.0E21", "1.0E21" },
-        { 4.9e-324, "4.9E-324", "4.9E-324" },
+        { DBL_TRUE_MIN, "4.9E-324", "4.9E-324" },
         { -INFINITY, "-Infinity", "-Infinity" },
     };
 

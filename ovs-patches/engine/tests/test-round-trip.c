@@ -77,7 +77,7 @@ make_row(char *row, size_t size, bool is_hostile)
             isfinite(any.d) ? any.d : 0);
     put_random_string(out, is_hostile);
     fputc('\n', out);
-    fclose(out);
+    assert_int_equal(fclose(out), 0);
 }
 
 static struct weir_graph *
@@ -119,10 +119,10 @@ check_round_trip(const struct format *f, bool is_hostile, const char *columns)
         make_row(rows, sizeof rows / 2, is_hostile);
         make_row(rows + strlen(rows), sizeof rows / 2, is_hostile);
         rig.graph = graphs[0];
-        snprintf(expected, sizeof expected, "%s", rig_send(rows));
+        rig_print(expected, sizeof expected, "%s", rig_send(rows));
         assert_int_equal(rig_count(3, WEIR_PASSED), 2 * (trial + 1));
         rig.graph = graphs[1];
-        snprintf(rows, sizeof rows, "%s", rig_send(rows));
+        rig_print(rows, sizeof rows, "%s", rig_send(rows));
         rig.graph = graphs[2];
         EXPECT(rows, expected);
     }

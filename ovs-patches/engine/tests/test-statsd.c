@@ -117,8 +117,8 @@ TEST(statsd_packed_line_longer_than_a_chunk)
     char line[WEIR_MAX_PAYLOAD];
 
     read_statsd("(long (part value))");
-    snprintf(line, sizeof line, "%.1000s", repeat("n", 1000));
-    snprintf(line + 1000, sizeof line - 1000, "%s|d", repeat(":7", 4000));
+    rig_print(line, sizeof line, "%.1000s", repeat("n", 1000));
+    rig_print(line + 1000, sizeof line - 1000, "%s|d", repeat(":7", 4000));
     EXPECT(line, repeat("7\n", 4000));
 }
 
@@ -171,7 +171,7 @@ TEST(statsd_names_are_not_rewritten)
 
     read_statsd("(string (part name))");
     EXPECT("my app/x\\y:1|c", "my app/x\\y\n");
-    snprintf(line, sizeof line, "%s:1|c", repeat("n", 1000));
+    rig_print(line, sizeof line, "%s:1|c", repeat("n", 1000));
     assert_int_equal(strlen(rig_send(line)), 1001);
 }
 

@@ -12,9 +12,6 @@
 #include "openvswitch/match.h"
 #include "openvswitch/ofp-parse.h"
 
-#define FOR_EACH_EVENT_FIELD(ID) \
-    for (enum mf_field_id ID = MFF_E_TYPE; (ID) <= MFF_E_ATTR2; (ID)++)
-
 const void *
 event_field_get(enum mf_field_id id, const struct flow_event *event)
 {
@@ -181,7 +178,7 @@ void
 event_fields_format(const struct flow_event *event,
                     const struct flow_event *masks, struct ds *s)
 {
-    FOR_EACH_EVENT_FIELD (id) {
+    for (enum mf_field_id id = MFF_E_TYPE; id <= MFF_E_ATTR2; id++) {
         const struct mf_field *mf = mf_from_id(id);
         union mf_value value, mask;
 

@@ -11,10 +11,20 @@
 #include "openvswitch/dynamic-string.h"
 #include "openvswitch/ofp-actions.h"
 
-#define FOR_EACH_RULE(RULE, TABLE, OFPROTO)                 \
-    OFPROTO_FOR_EACH_TABLE (TABLE, OFPROTO)                 \
-        CLS_FOR_EACH_TARGET (RULE, cr, &(TABLE)->cls, NULL, \
-                             (OFPROTO)->tables_version)
+static void
+put_rules(struct ds *reply, struct ofproto *ofproto,
+          void (*put)(struct ds *, const struct rule *))
+{
+    struct oftable *table;
+    struct rule *rule;
+
+    OFPROTO_FOR_EACH_TABLE (table, ofproto) {
+        CLS_FOR_EACH_TARGET (rule, cr, &table->cls, NULL,
+                             ofproto->tables_version) {
+            put(reply, rule);
+        }
+    }
+}
 
 static bool
 command_change(struct ofproto_dpif *ofproto, const char *changes,
@@ -29,13 +39,19 @@ command_change(struct ofproto_dpif *ofproto, const char *changes,
     return true;
 }
 
+static void
+put_cookie(struct ds *reply, const struct rule *rule)
+{
+    if (event_cookie_is_ours(rule->flow_cookie)) {
+        ds_put_format(reply, "flow 0x%"PRIx64"\n", ntohll(rule->flow_cookie));
+    }
+}
+
 static bool
 command_dump(struct ofproto_dpif *ofproto, const char *arg OVS_UNUSED,
              struct ds *reply)
 {
     const struct weir_graph *graph = event_bridge_graph(ofproto->event_bridge);
-    struct oftable *table;
-    struct rule *rule;
 
     for (size_t i = 0; i < weir_graph_size(graph); i++) {
         struct weir_operator_info info;
@@ -44,12 +60,7 @@ command_dump(struct ofproto_dpif *ofproto, const char *arg OVS_UNUSED,
         ds_put_format(reply, "operator 0x%"PRIx64" %s\n",
                       info.id, info.definition);
     }
-    FOR_EACH_RULE (rule, table, &ofproto->up) {
-        if (event_cookie_is_ours(rule->flow_cookie)) {
-            ds_put_format(reply, "flow 0x%"PRIx64"\n",
-                          ntohll(rule->flow_cookie));
-        }
-    }
+    put_rules(reply, &ofproto->up, put_cookie);
     return true;
 }
 
@@ -114,9 +125,7 @@ command_stats(struct ofproto_dpif *ofproto, const char *arg OVS_UNUSED,
               struct ds *reply)
 {
     const struct weir_graph *graph = event_bridge_graph(ofproto->event_bridge);
-    struct oftable *table;
     struct ofport *port;
-    struct rule *rule;
 
     for (size_t i = 0; i < weir_graph_size(graph); i++) {
         struct weir_operator_info info;
@@ -125,9 +134,7 @@ command_stats(struct ofproto_dpif *ofproto, const char *arg OVS_UNUSED,
         ds_put_format(reply, "operator 0x%"PRIx64" %s", info.id, info.kind);
         put_counters(reply, info.counters);
     }
-    FOR_EACH_RULE (rule, table, &ofproto->up) {
-        put_test_stats(reply, rule);
-    }
+    put_rules(reply, &ofproto->up, put_test_stats);
     HMAP_FOR_EACH (port, hmap_node, &ofproto->up.ports) {
         put_port_stats(reply, port);
     }
