@@ -178,7 +178,7 @@ void
 event_fields_format(const struct flow_event *event,
                     const struct flow_event *masks, struct ds *s)
 {
-    for (enum mf_field_id id = MFF_E_TYPE; id <= MFF_E_ATTR2; id++) {
+    for (int id = MFF_E_TYPE; id <= MFF_E_ATTR2; id++) {
         const struct mf_field *mf = mf_from_id(id);
         union mf_value value, mask;
 

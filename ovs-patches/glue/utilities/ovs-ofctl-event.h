@@ -52,6 +52,9 @@ run_event_command(const char *target, const char *command, FILE *input)
     for (int c; input && (c = getc(input)) != EOF;) {
         ds_put_char(&request, (char) c);
     }
+    if (input && ferror(input)) {
+        ovs_fatal(errno, "reading the changes failed");
+    }
 
     open_vconn(target, &vconn);
 
@@ -84,8 +87,8 @@ ofctl_mod_operators(struct ovs_cmdl_context *ctx)
         ovs_fatal(errno, "%s: open failed", name);
     }
     run_event_command(ctx->argv[1], "change", file);
-    if (file != stdin) {
-        fclose(file);
+    if (file != stdin && fclose(file)) {
+        ovs_fatal(errno, "%s: close failed", name);
     }
 }
 
