@@ -31,6 +31,7 @@ BENCH = ("dpdk-dev",)
 TESTS = (
     "clang",
     "clang-tidy",
+    "collectd-core",
     "libclang-rt-dev",
     "libcmocka-dev",
     "openssh-client",

@@ -12,7 +12,6 @@ from pathlib import Path
 
 from weir_client.errors import WeirError
 
-
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build"
 JOBS = os.cpu_count() or 1

@@ -13,13 +13,18 @@ _VERDICTS = {True: "met", False: "MISSED", None: ""}
 def _bench(arguments: Arguments) -> None:
     """Measure speed.  Each ratio comes from one run on this machine."""
     names = [arguments.name] if arguments.name else _BENCHMARKS
-    figures = [figure for name in names for figure in importlib.import_module(f"weir_bench.{name}").run()]
+    figures = [
+        figure for name in names for figure in importlib.import_module(f"weir_bench.{name}").run()
+    ]
     if arguments.json:
         print_json([dataclasses.asdict(figure) for figure in figures])
     else:
         print_table(
             ("figure", "value", "target", ""),
-            ((each.name, f"{each.value:.4g} {each.unit}", each.target or "", _VERDICTS[each.met]) for each in figures),
+            (
+                (each.name, f"{each.value:.4g} {each.unit}", each.target or "", _VERDICTS[each.met])
+                for each in figures
+            ),
         )
 
 

@@ -32,7 +32,11 @@ def _readings() -> Iterator[tuple[int, int, float]]:
     for second in range(_SECONDS):
         for sensor in range(_SENSORS):
             heat[sensor] = heat[sensor] * 0.9 + (35 if noise.random() < 0.002 else 0)
-            yield sensor, 1_700_000_000_000 + second * 1000, round(noise.gauss(80, 3) + heat[sensor], 1)
+            yield (
+                sensor,
+                1_700_000_000_000 + second * 1000,
+                round(noise.gauss(80, 3) + heat[sensor], 1),
+            )
 
 
 def _wire_bytes(stats: object, kind: str) -> int:
@@ -44,11 +48,16 @@ def _demo(_arguments: Arguments) -> None:
     name = f"demo-{os.getpid()}"
     readings = list(_readings())
     rows: list[bytes] = []
-    with lab.borrowed("line") as network, contextlib.closing(Run(network, name, rows.append)) as run:
+    with (
+        lab.borrowed("line") as network,
+        contextlib.closing(Run(network, name, rows.append)) as run,
+    ):
         epl = _EXAMPLE.read_text()
         print(f"\nApplying {_EXAMPLE.relative_to(ROOT)}:\n\n{epl}")
         try:
-            network.controller.api.apply(name, epl.replace(_EXAMPLE_SINK, "{}:{}".format(*run.sink)))
+            network.controller.api.apply(
+                name, epl.replace(_EXAMPLE_SINK, "{}:{}".format(*run.sink))
+            )
             print(f"h1 sends {len(readings):,} generated readings, one in each UDP datagram.")
             run.send(("{},{},{}\n".format(*each).encode(), _SOURCE) for each in readings)
             stats = run.settle()
@@ -61,7 +70,9 @@ def _demo(_arguments: Arguments) -> None:
     print_stats(stats)
     expected = sum(value > _LIMIT for _, _, value in readings)
     if len(rows) != expected:
-        raise WeirError(f"The data has {expected} readings above {_LIMIT}, but {len(rows)} arrived.")
+        raise WeirError(
+            f"The data has {expected} readings above {_LIMIT}, but {len(rows)} arrived."
+        )
     sent, delivered = _wire_bytes(stats, "source"), _wire_bytes(stats, "encode")
     print(f"\nThat is every reading above {_LIMIT}.  {sent:,} bytes entered the first switch")
     print(f"and {delivered:,} left it: {1 - delivered / sent:.1%} of the traffic was saved.")

@@ -29,7 +29,9 @@ def datagrams_of(name: str, data: bytes) -> list[pcap.Datagram]:
     return datagrams
 
 
-def route_capture(name: str, datagrams: list[pcap.Datagram], ports: Mapping[str, int]) -> list[tuple[bytes, int]]:
+def route_capture(
+    name: str, datagrams: list[pcap.Datagram], ports: Mapping[str, int]
+) -> list[tuple[bytes, int]]:
     """Gives each datagram the stand-in for the source that it was sent to.
 
     A capture from another network differs in its addresses, and maybe in its port.
@@ -41,7 +43,9 @@ def route_capture(name: str, datagrams: list[pcap.Datagram], ports: Mapping[str,
     routed = [(payload, port) for payload, port in found if port]
     seen = sorted({each.port for each in datagrams})
     if not routed and (len(seen) > 1 or len(sources) > 1):
-        raise WeirError(f"{name} has no datagram for a source's port, only for {str(seen[:8])[1:-1]}.")
+        raise WeirError(
+            f"{name} has no datagram for a source's port, only for {str(seen[:8])[1:-1]}."
+        )
     if routed and len(routed) < len(found):
         say(f"{name}: left out {len(found) - len(routed)} datagrams for other ports.")
     return routed or [(each.payload, min(ports.values())) for each in datagrams]
@@ -55,9 +59,15 @@ def _schema_of(table: Table, row: Row, column: int | None, schemas: Iterable[str
     return given if given in names else names[0]
 
 
-def _columns(table: Table, schema: str, fields: Mapping[str, str], needed: list[str]) -> dict[str, int]:
+def _columns(
+    table: Table, schema: str, fields: Mapping[str, str], needed: list[str]
+) -> dict[str, int]:
     found = {field: table.column(field) for field in fields}
-    taken = {column for field, column in found.items() if column is not None and table.header[column] == field}
+    taken = {
+        column
+        for field, column in found.items()
+        if column is not None and table.header[column] == field
+    }
     columns = {
         field: column
         for field, column in found.items()
@@ -73,19 +83,35 @@ def _columns(table: Table, schema: str, fields: Mapping[str, str], needed: list[
 
 
 def schema_records(
-    name: str, text: str, schemas: Mapping[str, Mapping[str, str]], needed: Mapping[str, list[str]], size: int
+    name: str,
+    text: str,
+    schemas: Mapping[str, Mapping[str, str]],
+    needed: Mapping[str, list[str]],
+    size: int,
 ) -> list[bytes]:
     """Returns each row as JSON, typed as its schema says, and no larger than `size`."""
-    table = read_table(name, text, list(dict.fromkeys(field for each in schemas.values() for field in each)))
+    table = read_table(
+        name, text, list(dict.fromkeys(field for each in schemas.values() for field in each))
+    )
     chooser = table.column(SCHEMA_KEY)
     chosen = [_schema_of(table, row, chooser, schemas) for row in table.rows]
-    columns = {each: _columns(table, each, schemas[each], needed[each]) for each in dict.fromkeys(chosen)}
+    columns = {
+        each: _columns(table, each, schemas[each], needed[each]) for each in dict.fromkeys(chosen)
+    }
     converter = events.Converter(
-        table, ((column, schemas[each][field]) for each in columns for field, column in columns[each].items())
+        table,
+        (
+            (column, schemas[each][field])
+            for each in columns
+            for field, column in columns[each].items()
+        ),
     )
     records = []
     for row, schema in zip(table.rows, chosen, strict=True):
-        event = {field: converter.value(row, column, schemas[schema][field]) for field, column in columns[schema].items()}
+        event = {
+            field: converter.value(row, column, schemas[schema][field])
+            for field, column in columns[schema].items()
+        }
         records.append(events.as_json({SCHEMA_KEY: schema, **event}))
         if len(records[-1]) > size:
             raise BadFile(name, row.line, f"as JSON the row is longer than a packet's {size} bytes")
@@ -106,7 +132,10 @@ def _table_records(table: Table, fields: list[str], as_json: bool) -> list[bytes
     types = {column: events.guess_type(table, column) for _, column in columns}
     converter = events.Converter(table, types.items())
     encode = events.as_json if as_json else events.as_csv
-    return [encode({name: converter.value(row, column, types[column]) for name, column in columns}) for row in table.rows]
+    return [
+        encode({name: converter.value(row, column, types[column]) for name, column in columns})
+        for row in table.rows
+    ]
 
 
 def _lines(lines: Iterable[bytes]) -> Iterable[bytes]:
@@ -123,7 +152,9 @@ def _json_lines(name: str, text: str) -> list[bytes]:
     return [json.dumps(each, separators=(",", ":")).encode() + b"\n" for each in objects]
 
 
-def plain_records(name: str, encoding: str | None, fields: list[str]) -> tuple[Iterable[bytes], bool]:
+def plain_records(
+    name: str, encoding: str | None, fields: list[str]
+) -> tuple[Iterable[bytes], bool]:
     """Reads a file that has no schema.  Also says whether the records are whole datagrams."""
     if name == "-" and encoding == "raw":
         return _lines(sys.stdin.buffer), False

@@ -23,7 +23,10 @@ def _describe(running: lab.Lab) -> None:
     for number, host in running.hosts.items():
         details[host.name] = f"{host.address} and fd00::{number}"
     states = running.running().items()
-    print_table(("node", "state", ""), ((name, "up" if up else "down", details[name]) for name, up in states))
+    print_table(
+        ("node", "state", ""),
+        ((name, "up" if up else "down", details[name]) for name, up in states),
+    )
 
 
 def _up(arguments: Arguments) -> None:

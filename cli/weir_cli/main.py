@@ -14,7 +14,9 @@ _SIGNALLED = 128
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="weir", description="Complex event processing inside the switch.")
+    parser = argparse.ArgumentParser(
+        prog="weir", description="Complex event processing inside the switch."
+    )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for module in (demo, checks, trial, lab, pipelines, traffic, bench):
         module.add_commands(commands)

@@ -13,7 +13,9 @@ Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 Arguments: TypeAlias = argparse.Namespace
 
 
-def command(commands: Commands, name: str, run: Callable[[Arguments], int | None]) -> argparse.ArgumentParser:
+def command(
+    commands: Commands, name: str, run: Callable[[Arguments], int | None]
+) -> argparse.ArgumentParser:
     """Adds a command, whose help is the docstring of the function that runs it."""
     text = run.__doc__ or ""
     parser = commands.add_parser(name, help=text.splitlines()[0], description=text)

@@ -55,7 +55,13 @@ def _list(arguments: Arguments) -> None:
         print_table(
             ("name", "sources", "sinks", "switches", "state"),
             (
-                (each["name"], _some(each["sources"]), _some(each["sinks"]), len(each["switches"]), _state(each))
+                (
+                    each["name"],
+                    _some(each["sources"]),
+                    _some(each["sinks"]),
+                    len(each["switches"]),
+                    _state(each),
+                )
                 for each in pipelines
             ),
         )
@@ -69,7 +75,9 @@ def print_stats(stats: Any) -> None:
     """Prints each operator once, with the sums of its counters on all switches."""
     sums: dict[tuple[str, ...], dict[str, int]] = {}
     for operator in stats["operators"]:
-        counters = sums.setdefault(tuple(operator[key] for key in ("id", "pipeline", "kind", "name")), {})
+        counters = sums.setdefault(
+            tuple(operator[key] for key in ("id", "pipeline", "kind", "name")), {}
+        )
         for name, value in operator["counters"].items():
             counters[name] = counters.get(name, 0) + value
     main = ("in", "passed", "filtered")
@@ -104,8 +112,13 @@ def add_commands(commands: Commands) -> None:
     for parser in (apply, remove, listing, stats):
         add_json(parser)
         parser.add_argument(
-            "--url", default=os.environ.get("WEIR_URL", LAB_URL), help="of ONOS (default: $WEIR_URL, or the lab's)"
+            "--url",
+            default=os.environ.get("WEIR_URL", LAB_URL),
+            help="of ONOS (default: $WEIR_URL, or the lab's)",
         )
         parser.add_argument(
-            "--user", metavar="USER:PASSWORD", default=os.environ.get("WEIR_USER"), help="default: $WEIR_USER, or onos:rocks"
+            "--user",
+            metavar="USER:PASSWORD",
+            default=os.environ.get("WEIR_USER"),
+            help="default: $WEIR_USER, or onos:rocks",
         )

@@ -37,9 +37,9 @@ def _generated() -> Iterator[bytes]:
 def _send(arguments: Arguments) -> None:
     """Send a file's rows as UDP datagrams, at a steady rate.
 
-    A table goes as csv without its header, with date-times as milliseconds.  JSON, StatsD, InfluxDB
-    and classic lines, and a capture's datagrams, go as they are.  Without a file, this sends classic
-    events that carry the time, from which `listen` gets their latency.
+    A table goes as csv without its header, with date-times as milliseconds.  JSON, StatsD,
+    InfluxDB and classic lines, and a capture's datagrams, go as they are.  Without a file, this
+    sends classic events that carry the time, from which `listen` gets their latency.
     """
     address = udp.parse_address(arguments.address)
     fields = [each.strip() for each in arguments.fields.split(",") if each.strip()]
@@ -56,7 +56,9 @@ def _send(arguments: Arguments) -> None:
             try:
                 producer.sendto(b"".join(batch), address)
             except OSError as error:
-                raise WeirError(f"Cannot send event {sent + 1} to {arguments.address}: {error.strerror}.") from None
+                raise WeirError(
+                    f"Cannot send event {sent + 1} to {arguments.address}: {error.strerror}."
+                ) from None
             sent, datagrams = sent + len(batch), datagrams + 1
     say(f"Sent {sent} events in {datagrams} datagrams, in {time.monotonic() - start:.2f} s.")
 
@@ -107,15 +109,28 @@ def add_commands(commands: Commands) -> None:
     send = command(commands, "send", _send)
     send.add_argument("address", metavar="ADDRESS:PORT")
     send.add_argument("file", metavar="FILE", nargs="?", help="or - for standard input")
-    send.add_argument("--format", choices=("csv", "json", "raw"), help="raw sends each line unchanged")
-    send.add_argument("--fields", metavar="A,B", default="", help="the columns to send, in this order")
-    send.add_argument("--rate", type=amount, default=10000, help="events a second, or 0 for no limit (default: 10000)")
+    send.add_argument(
+        "--format", choices=("csv", "json", "raw"), help="raw sends each line unchanged"
+    )
+    send.add_argument(
+        "--fields", metavar="A,B", default="", help="the columns to send, in this order"
+    )
+    send.add_argument(
+        "--rate",
+        type=amount,
+        default=10000,
+        help="events a second, or 0 for no limit (default: 10000)",
+    )
     send.add_argument("--batch", type=count, default=1, help="events in a datagram (default: 1)")
 
     listen = command(commands, "listen", _listen)
     listen.add_argument("address", metavar="[ADDRESS:]PORT")
-    listen.add_argument("--timeout", metavar="SECONDS", type=amount, help="stop after this much silence")
+    listen.add_argument(
+        "--timeout", metavar="SECONDS", type=amount, help="stop after this much silence"
+    )
     listen.add_argument("--quiet", action="store_true", help="print only the counts")
     for parser in (send, listen):
         parser.add_argument("--count", type=count, help="stop after this many events")
-        parser.add_argument("--on", metavar="HOST", help="use this lab host's network, such as h1's")
+        parser.add_argument(
+            "--on", metavar="HOST", help="use this lab host's network, such as h1's"
+        )

@@ -30,11 +30,17 @@ def _print_rows(payload: bytes) -> None:
 
 def _datagrams(name: str, data: bytes, trial: Any, port: int, size: int) -> list[tuple[bytes, int]]:
     if not pcap.is_capture(data):
-        records = inputs.schema_records(name, decode(name, data), trial["schemas"], trial["needed"], size)
-        return [(b"".join(batch), port) for batch in udp.pack(records, len(records), _USUAL_PAYLOAD)]
+        records = inputs.schema_records(
+            name, decode(name, data), trial["schemas"], trial["needed"], size
+        )
+        return [
+            (b"".join(batch), port) for batch in udp.pack(records, len(records), _USUAL_PAYLOAD)
+        ]
     datagrams = inputs.route_capture(name, inputs.datagrams_of(name, data), trial["ports"])
     if any(len(payload) > size for payload, _ in datagrams):
-        raise WeirError(f"{name} has a datagram of more than {size} bytes, which the lab would fragment.")
+        raise WeirError(
+            f"{name} has a datagram of more than {size} bytes, which the lab would fragment."
+        )
     return datagrams
 
 
@@ -44,7 +50,9 @@ def _report(stats: Any) -> int:
     drops: Counter[str] = Counter()
     for operator in stats["operators"]:
         if operator["kind"] != "decode":  # Its source counts the same records.
-            drops.update({name: n for name, n in operator["counters"].items() if name.startswith("drop_")})
+            drops.update(
+                {name: n for name, n in operator["counters"].items() if name.startswith("drop_")}
+            )
     for name, events in drops.items():
         say(f"{events} dropped as {name.removeprefix('drop_').replace('_', ' ')}.")
     return int(bool(drops.keys() - {"drop_unmatched"}))
@@ -91,5 +99,9 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("epl", metavar="FILE.epl")
     parser.add_argument("data", metavar="DATA")
     parser.add_argument(
-        "--wait", metavar="SECONDS", type=amount, default=0, help="go on listening after the last row"
+        "--wait",
+        metavar="SECONDS",
+        type=amount,
+        default=0,
+        help="go on listening after the last row",
     )

@@ -44,7 +44,7 @@ def listeners() -> Iterator[list[socket.socket]]:
             try:
                 taken.append(stack.enter_context(socket.create_server(("127.0.0.1", port))))
             except OSError:
-                advice = f"stop the program that listens there, which `ss -ltnp` names"
+                advice = "stop the program that listens there, which `ss -ltnp` names"
                 raise WeirError(f"The lab needs port {port} for {use}: {advice}.") from None
         yield taken
 
@@ -56,7 +56,11 @@ class Controller(Node):
         self.api = Onos()
 
     def environment(self) -> dict[str, str]:
-        inherited = {key: value for key, value in os.environ.items() if not key.startswith(("JAVA_", "KARAF_"))}
+        inherited = {
+            key: value
+            for key, value in os.environ.items()
+            if not key.startswith(("JAVA_", "KARAF_"))
+        }
         return {
             **inherited,
             "JAVA_HOME": str(java.home()),
@@ -97,10 +101,14 @@ class Controller(Node):
     def install_weir(self) -> None:
         self.wait_for(lambda: self.api.request("GET", "v1/applications"), "start")
         archive = java.APP.read_bytes()
-        self.api.request("POST", "v1/applications?activate=true", archive, "application/octet-stream")
+        self.api.request(
+            "POST", "v1/applications?activate=true", archive, "application/octet-stream"
+        )
         self.wait_for_weir()
         self.api.request("POST", f"v1/network/configuration/apps/{APP}/weir", _SETTINGS)
 
     def count(self, what: str) -> int:
         """Counts the devices, links or hosts that ONOS knows."""
-        return sum(each.get("available", True) for each in self.api.request("GET", f"v1/{what}")[what])
+        return sum(
+            each.get("available", True) for each in self.api.request("GET", f"v1/{what}")[what]
+        )

@@ -36,7 +36,8 @@ class Lab:
         self.switches = {number: Switch(number) for number in self.topology.switches}
         self.hosts = {number: Host(number) for number in self.topology.hosts}
         self.nodes: dict[str, Node] = {
-            node.name: node for node in (self.controller, *self.switches.values(), *self.hosts.values())
+            node.name: node
+            for node in (self.controller, *self.switches.values(), *self.hosts.values())
         }
 
     def node(self, name: str) -> Node:
@@ -71,7 +72,9 @@ class Lab:
 
     def _wire(self, near: Switch) -> None:
         near.set_kernel({"ipv6/conf/default/disable_ipv6": 1})
-        near.ip(f"link add management type veth peer name {near.name} netns {self.controller.namespace}")
+        near.ip(
+            f"link add management type veth peer name {near.name} netns {self.controller.namespace}"
+        )
         near.ip(f"address add 172.31.0.{near.number}/24 dev management")
         near.ip("link set management up")
         self.controller.ip(f"link set {near.name} master management up")
@@ -87,12 +90,20 @@ class Lab:
     def wait_until_ready(self) -> None:
         """Returns when every host can reach every other."""
         controller = self.controller
-        controller.wait_for(lambda: controller.count("devices") == len(self.switches), "find the switches")
-        controller.wait_for(lambda: controller.count("links") == 2 * len(self.topology.links), "find the links")
+        controller.wait_for(
+            lambda: controller.count("devices") == len(self.switches), "find the switches"
+        )
+        controller.wait_for(
+            lambda: controller.count("links") == 2 * len(self.topology.links), "find the links"
+        )
 
         def forwards() -> bool:
             tables = [each.flows() for each in self.switches.values()]
-            unknown = [host for host in self.hosts.values() if any(f"dl_dst={host.mac}" not in each for each in tables)]
+            unknown = [
+                host
+                for host in self.hosts.values()
+                if any(f"dl_dst={host.mac}" not in each for each in tables)
+            ]
             for host in unknown:
                 host.announce()
             return not unknown
@@ -143,7 +154,9 @@ def _up(shape: str, dpdk: bool) -> Lab:
     lab = Lab(shape, dpdk)
     for node in lab.nodes.values():
         if node.exists():
-            raise WeirError(f"The lab needs the name {node.namespace}: remove that network namespace.")
+            raise WeirError(
+                f"The lab needs the name {node.namespace}: remove that network namespace."
+            )
     with listeners() as outside:
         build()
         try:
@@ -189,7 +202,9 @@ def _down() -> None:
     if not lab:
         return
     # A second Ctrl-C has to wait, or it would leave half a lab.
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM, signal.SIGHUP})
+    before = signal.pthread_sigmask(
+        signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
+    )
     try:
         for node in lab.nodes.values():
             node.destroy()

@@ -141,7 +141,9 @@ class Node:
     def stop(self, name: str) -> None:
         if pid := self.pid(name):
             os.kill(pid, signal.SIGKILL)
-            wait_until(lambda: not Path(f"/proc/{pid}/ns/net").exists(), _TIMEOUT, f"{name} does not end.")
+            wait_until(
+                lambda: not Path(f"/proc/{pid}/ns/net").exists(), _TIMEOUT, f"{name} does not end."
+            )
 
     def destroy(self) -> None:
         """Ends whatever runs in the namespace, which only the lab made, and removes it."""

@@ -18,7 +18,11 @@ def _copy(source: socket.socket, target: socket.socket) -> None:
 
 
 def _relay(outside: socket.socket) -> None:
-    with contextlib.suppress(OSError), outside, socket.create_connection(outside.getsockname()) as inside:
+    with (
+        contextlib.suppress(OSError),
+        outside,
+        socket.create_connection(outside.getsockname()) as inside,
+    ):
         for each in (outside, inside):
             each.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         forward = threading.Thread(target=_copy, args=(outside, inside))

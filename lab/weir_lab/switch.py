@@ -43,8 +43,15 @@ class Switch(Node):
 
     def configure(self, peers: list[str], dpdk: bool) -> None:
         """Fills the database.  Each peer's port has the peer's place in the list, from 1."""
-        self.run("ovsdb-tool", "create", self.folder / "conf.db", self._tree / "vswitchd/vswitch.ovsschema")
-        self.start("ovsdb-server", ["ovsdb-server", f"--remote=punix:{self.folder}/db.sock", "--pidfile"])
+        self.run(
+            "ovsdb-tool",
+            "create",
+            self.folder / "conf.db",
+            self._tree / "vswitchd/vswitch.ovsschema",
+        )
+        self.start(
+            "ovsdb-server", ["ovsdb-server", f"--remote=punix:{self.folder}/db.sock", "--pidfile"]
+        )
         wait_until((self.folder / "db.sock").exists, 30, f"{self.name}'s database does not start.")
         commands = [
             f"--no-wait init -- add-br {self.name}",
@@ -72,7 +79,7 @@ class Switch(Node):
             "dpdk-init": "true",
             "dpdk-extra": f"--no-pci --no-telemetry {memory} -m {_DPDK_MEGABYTES}",
             "pmd-cpu-mask": f"{1 << cores[-self.number % len(cores)]:x}",
-            "pmd-maxsleep": "500",  # Microseconds.  Idle, it leaves its core to the rest of the lab.
+            "pmd-maxsleep": "500",  # Microseconds.  Idle, it leaves its core to the others.
         }
         pairs = (f'other_config:{key}="{value}"' for key, value in settings.items())
         self.run("ovs-vsctl", "--timeout=50", "--no-wait", "set", "Open_vSwitch", ".", *pairs)
@@ -92,11 +99,14 @@ class Switch(Node):
     def _enlarge_port_buffers(self) -> None:
         """A port's socket holds some 250 packets, and OVS has no setting for it."""
         pid = self.pid("ovs-vswitchd")
-        with contextlib.suppress(OSError), open(os.pidfd_open(pid or 0), "rb", 0) as process:
+        with contextlib.suppress(OSError), os.fdopen(os.pidfd_open(pid or 0), "rb", 0) as process:
             for link in Path(f"/proc/{pid}/fd").iterdir():
                 if link.is_socket():
                     copy = LIBC.syscall(_SYS_PIDFD_GETFD, process.fileno(), int(link.name), 0)
-                    with contextlib.suppress(OSError, ValueError), socket.socket(fileno=copy) as port:
+                    with (
+                        contextlib.suppress(OSError, ValueError),
+                        socket.socket(fileno=copy) as port,
+                    ):
                         if port.family == socket.AF_PACKET:
                             enlarge_buffer(port)
 

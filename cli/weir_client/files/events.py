@@ -33,7 +33,9 @@ def guess_type(table: Table, column: int) -> str:
     padded = any(cell[0] == "0" and cell[1:2].isdigit() for cell in cells)
     if cells and not padded and all(numbers.readings(cell) for cell in cells):
         return "double"
-    return "boolean" if cells and {cell.lower() for cell in cells} <= {"true", "false"} else "string"
+    return (
+        "boolean" if cells and {cell.lower() for cell in cells} <= {"true", "false"} else "string"
+    )
 
 
 class Converter:

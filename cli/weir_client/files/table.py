@@ -61,7 +61,10 @@ def _records(name: str, text: str, separator: str) -> Iterator[Row]:
         raw = "".join(lines[start : reader.line_num])
         if reader.line_num == len(lines) and reader.line_num > start + 1 and raw.count('"') % 2:
             raise BadFile(name, start + 1, "a quote is never closed")
-        kept = [each if '"{}"'.format(each.replace('"', '""')) in raw else each.strip() for each in cells]
+        kept = [
+            each if '"{}"'.format(each.replace('"', '""')) in raw else each.strip()
+            for each in cells
+        ]
         if any(kept):
             yield Row(start + 1, [each or None for each in kept])
         start = reader.line_num
@@ -111,7 +114,9 @@ def _delimited(name: str, text: str, fields: Collection[str]) -> Table:
         raise BadFile(name, samples[separator][0].line, cause)
 
     first, width = rows[0], _width(rows[0])
-    header = [] if not named and _has_values(first) else [cell or "" for cell in first.cells[:width]]
+    header = (
+        [] if not named and _has_values(first) else [cell or "" for cell in first.cells[:width]]
+    )
     rows = [row for row in rows if not header or row.cells != first.cells]
     for row in rows:
         if not len(row.cells) >= width >= _width(row):

@@ -5,12 +5,12 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.regex.Pattern;
-import org.weir.api.PipelineStatus;
-import org.weir.api.Text;
-import org.weir.api.WeirException;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.weir.api.PipelineStatus;
+import org.weir.api.Text;
+import org.weir.api.WeirException;
 
 @Service
 @Command(scope = "weir", name = "apply", description = "Creates or replaces a pipeline")
@@ -18,7 +18,11 @@ public class ApplyCommand extends WeirCommand {
     @Argument(index = 0, name = "name", description = "The pipeline's name", required = true)
     String name;
 
-    @Argument(index = 1, name = "epl", description = "A file on the controller, or the EPL itself in quotes", required = true)
+    @Argument(
+            index = 1,
+            name = "epl",
+            description = "A file on the controller, or the EPL itself in quotes",
+            required = true)
     String epl;
 
     @Override

@@ -1,9 +1,9 @@
 package org.weir.karaf;
 
 import java.util.List;
-import org.weir.api.PipelineStatus;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.weir.api.PipelineStatus;
 
 @Service
 @Command(scope = "weir", name = "list", description = "Lists the pipelines")

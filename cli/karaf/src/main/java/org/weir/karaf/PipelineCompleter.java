@@ -1,7 +1,8 @@
 package org.weir.karaf;
 
-import java.util.List;
 import static java.util.stream.Collectors.toList;
+
+import java.util.List;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.onosproject.cli.AbstractChoicesCompleter;
 

@@ -1,11 +1,11 @@
 package org.weir.karaf;
 
 import javax.annotation.Nullable;
-import org.weir.api.Statistics;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
 import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.weir.api.Statistics;
 
 @Service
 @Command(scope = "weir", name = "stats", description = "Shows the operators' counters")
@@ -23,9 +23,12 @@ public class StatsCommand extends WeirCommand {
 
     private void printAll(Statistics statistics) {
         for (Statistics.Operator each : statistics.operators) {
-            print("pipeline=%s, device=%s, %s=%s, %s", each.pipeline, each.device, each.kind, each.name, each.counters);
+            print(
+                    "pipeline=%s, device=%s, %s=%s, %s",
+                    each.pipeline, each.device, each.kind, each.name, each.counters);
         }
-        statistics.ports.forEach(each -> print("device=%s, port=%d, %s", each.device, each.port, each.counters));
+        statistics.ports.forEach(
+                each -> print("device=%s, port=%d, %s", each.device, each.port, each.counters));
         statistics.silent.forEach(each -> error("%s does not answer", each));
     }
 }

@@ -1,9 +1,9 @@
 package org.weir.karaf;
 
+import org.onosproject.cli.AbstractShellCommand;
 import org.weir.api.Json;
 import org.weir.api.PipelineStatus;
 import org.weir.api.WeirService;
-import org.onosproject.cli.AbstractShellCommand;
 
 /** What the commands share: the service, and output as text or, with -j, as JSON. */
 abstract class WeirCommand extends AbstractShellCommand {

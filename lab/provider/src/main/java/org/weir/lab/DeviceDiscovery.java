@@ -32,7 +32,9 @@ import org.projectfloodlight.openflow.protocol.OFPortState;
 import org.projectfloodlight.openflow.protocol.OFPortStatus;
 
 /** Reports OpenFlow switches and their ports, and passes on mastership. */
-@Component(immediate = true, service = {})
+@Component(
+        immediate = true,
+        service = {})
 public class DeviceDiscovery extends AbstractProvider
         implements DeviceProvider, OpenFlowSwitchListener {
     @Reference protected DeviceProviderRegistry registry;

@@ -46,7 +46,9 @@ import org.slf4j.LoggerFactory;
  * Installs ONOS's flow rules. Like stock ONOS, it polls each switch and deletes the flows and
  * groups that it does not know.
  */
-@Component(immediate = true, service = {})
+@Component(
+        immediate = true,
+        service = {})
 public class Flows extends AbstractProvider implements FlowRuleProvider, OpenFlowEventListener {
     private static final Logger log = LoggerFactory.getLogger(Flows.class);
     private static final int POLL_SECONDS = 5;

@@ -41,7 +41,9 @@ import org.osgi.service.component.annotations.Reference;
  * Forwards between hosts along shortest paths. Broadcasts go through the controller, straight to
  * the edge ports, so they cannot loop.
  */
-@Component(immediate = true, service = {})
+@Component(
+        immediate = true,
+        service = {})
 public class Forwarding implements PacketProcessor {
     // The priorities that stock ONOS and its forwarding app use.
     private static final int CONTROL = 40000;

@@ -28,7 +28,9 @@ import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
 
 /** Learns hosts from ARP and from IPv6 neighbor discovery. */
-@Component(immediate = true, service = {})
+@Component(
+        immediate = true,
+        service = {})
 public class HostDiscovery extends AbstractProvider implements HostProvider, PacketProcessor {
     @Reference protected HostProviderRegistry registry;
     @Reference protected PacketService packets;
@@ -77,7 +79,8 @@ public class HostDiscovery extends AbstractProvider implements HostProvider, Pac
             ARP arp = (ARP) frame.getPayload();
             return Optional.of(Ip4Address.valueOf(arp.getSenderProtocolAddress()));
         }
-        if (frame.getPayload() instanceof IPv6 && frame.getPayload().getPayload() instanceof ICMP6) {
+        if (frame.getPayload() instanceof IPv6
+                && frame.getPayload().getPayload() instanceof ICMP6) {
             byte type = ((ICMP6) frame.getPayload().getPayload()).getIcmpType();
             if (type == ICMP6.NEIGHBOR_SOLICITATION || type == ICMP6.NEIGHBOR_ADVERTISEMENT) {
                 IPv6 ip = (IPv6) frame.getPayload();

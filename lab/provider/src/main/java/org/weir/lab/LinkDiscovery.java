@@ -32,7 +32,9 @@ import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
 
 /** Finds links with LLDP. A link ends when one of its ports or switches goes down. */
-@Component(immediate = true, service = {})
+@Component(
+        immediate = true,
+        service = {})
 public class LinkDiscovery extends AbstractProvider
         implements LinkProvider, PacketProcessor, DeviceListener {
     private static final int PROBE_MILLIS = 500;

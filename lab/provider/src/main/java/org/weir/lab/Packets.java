@@ -24,7 +24,9 @@ import org.projectfloodlight.openflow.types.OFBufferId;
 import org.projectfloodlight.openflow.types.OFPort;
 
 /** Carries packet-ins and packet-outs. */
-@Component(immediate = true, service = {})
+@Component(
+        immediate = true,
+        service = {})
 public class Packets extends AbstractProvider implements PacketProvider, PacketListener {
     private static final int LISTENER_PRIORITY = 20;
 

@@ -1,7 +1,7 @@
 package org.weir.api;
 
-import java.util.List;
 import com.google.common.collect.ImmutableMap;
+import java.util.List;
 import java.util.Map;
 
 /** A pipeline, rewritten to read a file's events and to send its last statement's rows back. */
@@ -40,10 +40,14 @@ public final class Trial {
     /** Where formats are kept, the port that stands in for each source's address and port. */
     public final Map<String, Integer> ports;
 
-    public Trial(String epl, Map<String, Map<String, String>> schemas, Map<String, List<String>> needed, Map<String, Integer> ports) {
+    public Trial(
+            String epl,
+            Map<String, Map<String, String>> schemas,
+            Map<String, List<String>> needed,
+            Map<String, Integer> ports) {
         this.epl = epl;
         this.schemas = ImmutableMap.copyOf(schemas);
         this.needed = ImmutableMap.copyOf(needed);
-this.ports = ImmutableMap.copyOf(ports);
+        this.ports = ImmutableMap.copyOf(ports);
     }
 }

@@ -1,13 +1,13 @@
 package org.weir.core;
 
-import com.google.common.primitives.Bytes;
-import java.util.Arrays;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Maps;
+import com.google.common.primitives.Bytes;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import org.onosproject.store.service.Serializer;
@@ -59,8 +59,7 @@ final class Store {
         return new Store(
                 storage.<String, byte[]>consistentMapBuilder()
                         .withName("weir")
-                        .withSerializer(
-                                new Plain())
+                        .withSerializer(new Plain())
                         .build()
                         .asJavaMap());
     }

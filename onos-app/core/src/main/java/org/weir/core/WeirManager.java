@@ -33,10 +33,8 @@ import org.weir.api.RuleCommand;
 import org.weir.api.RuleStatus;
 import org.weir.api.Statistics;
 import org.weir.api.Trial;
-import org.weir.api.WeirException;
 import org.weir.api.WeirService;
 import org.weir.language.Trials;
-import org.weir.language.plan.Endpoint;
 import org.weir.planner.Settings;
 import org.weir.planner.rule.Rule;
 
@@ -149,10 +147,10 @@ public class WeirManager implements WeirService {
 
     @Override
     public Trial prepareTrial(String epl, Trial.Setup setup) {
- return Trials.prepare(epl, reconciler.current().catalog.published(), setup);
-}
+        return Trials.prepare(epl, reconciler.current().catalog.published(), setup);
+    }
 
-@Override
+    @Override
     public void changeRules(RuleCommand command, String flowEntry) {
         reconciler.changeRules(command, new Rule(Json.readObject(flowEntry)));
     }

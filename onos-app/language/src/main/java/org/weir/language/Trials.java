@@ -1,35 +1,34 @@
 package org.weir.language;
 
-import com.google.common.collect.Iterables;
-import java.util.BitSet;
-import org.weir.api.WeirException;
-import org.weir.language.plan.Query;
-import static java.util.stream.Collectors.toList;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.weir.api.Text;
 import org.weir.api.Trial;
+import org.weir.api.WeirException;
 import org.weir.language.grammar.EplParser.ArgumentContext;
 import org.weir.language.grammar.EplParser.NameContext;
 import org.weir.language.grammar.EplParser.PipelineContext;
 import org.weir.language.grammar.EplParser.StatementContext;
 import org.weir.language.plan.Endpoint;
 import org.weir.language.plan.Pipeline;
+import org.weir.language.plan.Query;
 import org.weir.language.plan.Source;
 import org.weir.language.plan.Stream;
 
 /** Rewrites a pipeline's annotations, so that it reads a file's events and touches nothing else. */
 public final class Trials {
-    private static final String SINK = "@Sink(address = '%s', format = 'json', mtu = %d)\n";
 
     private final Endpoint source;
     private final boolean keepFormats;
@@ -42,10 +41,7 @@ public final class Trials {
         this.keepFormats = keepFormats;
     }
 
-    public static Trial prepare(
-            String text,
-            Map<String, Stream> published,
-            Trial.Setup setup) {
+    public static Trial prepare(String text, Map<String, Stream> published, Trial.Setup setup) {
         Text.checkSize(text.getBytes(UTF_8).length);
         PipelineContext tree = Syntax.parse(text);
         List<StatementContext> statements = tree.statement();
@@ -80,7 +76,12 @@ public final class Trials {
                         statement,
                         requireNonNull(streams.get(Names.declared(statement.schema().name()))));
             } else if (statement.equals(last) || statement.query().target != null) {
-                trial.epl.append(statement.equals(last) ? String.format(SINK, endpoint(setup.sink), setup.mtu) : "");
+                trial.epl.append(
+                        statement.equals(last)
+                                ? String.format(
+                                        "@Sink(address = '%s', format = 'json', mtu = %d)\n",
+                                        endpoint(setup.sink), setup.mtu)
+                                : "");
                 trial.epl.append(Syntax.text(statement.query())).append(";\n");
             }
         }
@@ -88,19 +89,27 @@ public final class Trials {
             throw Errors.at(
                     tree, "the pipeline declares no schema that the events could be sent to");
         }
-        Map<String, List<String>> needed = Maps.toMap(trial.schemas.keySet(), name -> neededFields(pipeline, requireNonNull(streams.get(name))));
+        Map<String, List<String>> needed =
+                Maps.toMap(
+                        trial.schemas.keySet(),
+                        name -> neededFields(pipeline, requireNonNull(streams.get(name))));
         return new Trial(trial.epl.toString(), trial.schemas, needed, trial.ports);
     }
 
     private static Endpoint endpoint(String text) {
-        return Endpoint.parse(text).orElseThrow(() -> WeirException.invalid(Errors.quote(text) + " is not an IP address and a port"));
+        return Endpoint.parse(text)
+                .orElseThrow(
+                        () ->
+                                WeirException.invalid(
+                                        Errors.quote(text) + " is not an IP address and a port"));
     }
 
     private static List<String> neededFields(Pipeline pipeline, Stream stream) {
         BitSet used = new BitSet();
         for (Query query : pipeline.queries) {
             if (query.input.equals(stream)) {
-                Iterables.concat(query.conditions, query.columns).forEach(each -> each.collectFields(used));
+                Iterables.concat(query.conditions, query.columns)
+                        .forEach(each -> each.collectFields(used));
             }
         }
         return used.stream().mapToObj(index -> stream.fields.get(index).name).collect(toList());

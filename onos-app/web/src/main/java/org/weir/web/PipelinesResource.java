@@ -1,16 +1,12 @@
 package org.weir.web;
 
-import org.weir.api.Trial;
+import static org.weir.web.Views.json;
+import static org.weir.web.Views.weir;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Map;
-import org.weir.api.Json;
-import org.weir.api.Text;
-import org.weir.api.WeirException;
-import static org.weir.web.Views.json;
-import static org.weir.web.Views.weir;
-
 import javax.ws.rs.DELETE;
 import javax.ws.rs.DefaultValue;
 import javax.ws.rs.GET;
@@ -20,6 +16,10 @@ import javax.ws.rs.Path;
 import javax.ws.rs.PathParam;
 import javax.ws.rs.QueryParam;
 import javax.ws.rs.core.Response;
+import org.weir.api.Json;
+import org.weir.api.Text;
+import org.weir.api.Trial;
+import org.weir.api.WeirException;
 
 /** A body is read whatever its media type, since that is seldom set right for EPL. */
 @Path("v1")
@@ -42,7 +42,12 @@ public class PipelinesResource {
     @Path("pipelines/{name}")
     public Response put(@PathParam("name") String name, InputStream body) throws IOException {
         String text = Text.read(body);
-        return json(weir().apply(name, text.stripLeading().startsWith("{") ? text(Json.readObject(text), "epl") : text));
+        return json(
+                weir().apply(
+                                name,
+                                text.stripLeading().startsWith("{")
+                                        ? text(Json.readObject(text), "epl")
+                                        : text));
     }
 
     private static String text(JsonNode object, String key) {
@@ -61,7 +66,9 @@ public class PipelinesResource {
     @GET
     @Path("pipelines/{name}/epl")
     public Response epl(@PathParam("name") String name) {
-        return Response.ok(weir().epl(name), "text/plain; charset=utf-8").header("X-Content-Type-Options", "nosniff").build();
+        return Response.ok(weir().epl(name), "text/plain; charset=utf-8")
+                .header("X-Content-Type-Options", "nosniff")
+                .build();
     }
 
     @DELETE
@@ -88,9 +95,12 @@ public class PipelinesResource {
     public Response trial(
             @QueryParam("source") @DefaultValue("") String source,
             @QueryParam("sink") @DefaultValue("") String sink,
-            @QueryParam("mtu") @DefaultValue("1500") int mtu, @QueryParam("keep_formats") boolean keepFormats,
+            @QueryParam("mtu") @DefaultValue("1500") int mtu,
+            @QueryParam("keep_formats") boolean keepFormats,
             InputStream body)
             throws IOException {
-        return json(weir().prepareTrial(Text.read(body), new Trial.Setup(source, sink, mtu, keepFormats)));
+        return json(
+                weir().prepareTrial(
+                                Text.read(body), new Trial.Setup(source, sink, mtu, keepFormats)));
     }
 }

@@ -1,12 +1,13 @@
 package org.weir.web;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.weir.api.WeirException;
-import static java.util.Objects.requireNonNull;
 import javax.ws.rs.core.Response;
 import javax.ws.rs.core.Response.Status;
 import javax.ws.rs.ext.ExceptionMapper;
+import org.weir.api.WeirException;
 
 /** Writes a refusal as ONOS writes its own, and adds the place of the fault. */
 public class Refusals implements ExceptionMapper<WeirException> {

@@ -1,11 +1,12 @@
 package org.weir.web;
 
-import org.weir.api.Json;
-import org.weir.api.WeirService;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import javax.ws.rs.core.MediaType;
 import javax.ws.rs.core.Response;
 import org.onlab.osgi.DefaultServiceDirectory;
+import org.weir.api.Json;
+import org.weir.api.WeirService;
 
 /** What the resources share. */
 final class Views {
@@ -20,6 +21,9 @@ final class Views {
     }
 
     static Response json(Response.Status status, Object value) {
-        return Response.status(status).type(MediaType.APPLICATION_JSON_TYPE).entity(Json.write(value).getBytes(UTF_8)).build();
+        return Response.status(status)
+                .type(MediaType.APPLICATION_JSON_TYPE)
+                .entity(Json.write(value).getBytes(UTF_8))
+                .build();
     }
 }

@@ -90,7 +90,7 @@ public final class Actions {
         int length = Flow.padded(HEADER + body.position());
         out.writeShort(type);
         out.writeShort(length);
-        out.write(body.array(), 0, length - HEADER);
+        out.write(body.array(), body.arrayOffset(), length - HEADER);
         return this;
     }
 }

@@ -80,7 +80,7 @@ final class Values {
             case E_ATTR2:
                 return field.bytes(text.startsWith("0x") ? unsigned(key, node) : signed(key, node));
             default:
-                return field.bytes(number(key, node, 0, (1L << Byte.SIZE * field.width) - 1));
+                return field.bytes(number(key, node, 0, (1L << (Byte.SIZE * field.width)) - 1));
         }
     }
 
