@@ -141,11 +141,11 @@ class DpdkSwitch:
 
     def check(self, case: Case) -> None:
         """Compares a whole pass of output, from the IP header on, with what is right."""
+        self._settle(case)  # First, since the flows of the case before lead to the capture.
         self._add_port(_CAPTURE, "net_pcap1,tx_pcap=out.pcap")
         capture = self._folder / "out.pcap"
         expected = [frame[_ETHERNET_SIZE:] for frame in case.output]
         size = len(_PCAP_HEADER) + sum(_PCAP_RECORD.size + len(frame) for frame in case.output)
-        self._settle(case)
         self._install(case, _CAPTURE)
         _wait_until(lambda: capture.stat().st_size >= size, f"send anything for {case.name}")
         self._vsctl(f"del-port p{_CAPTURE}")

@@ -327,6 +327,19 @@ weir_expr_eval(const struct weir_expr *expr, const struct weir_frame *frame,
     return resolve(&expr->result, frame);
 }
 
+void
+weir_expr_prefetch(const struct weir_expr *expr)
+{
+    const struct weir_step *step = expr->steps;
+
+    if (step) {
+        __builtin_prefetch(step);
+        __builtin_prefetch(&step->args[1]);
+        __builtin_prefetch(&step->args[2]);
+        __builtin_prefetch(&step->result);
+    }
+}
+
 weir_rows
 weir_expr_filter(const struct weir_expr *expr, const struct weir_frame *frame,
                  weir_rows rows)

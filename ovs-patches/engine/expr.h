@@ -52,6 +52,9 @@ struct weir_frame {
 struct weir_vector weir_expr_eval(const struct weir_expr *,
                                   const struct weir_frame *, weir_rows);
 
+/* Starts to load the first step into the cache. */
+void weir_expr_prefetch(const struct weir_expr *);
+
 /* Returns the rows for which a boolean expression is true. */
 weir_rows weir_expr_filter(const struct weir_expr *,
                            const struct weir_frame *, weir_rows);

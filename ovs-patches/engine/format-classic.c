@@ -13,11 +13,71 @@ is_type_character(char c)
     return c >= ' ' && c <= '~' && c != ',';
 }
 
-static const char *
+/* Every event of a rule is parsed, so digits are read eight at a time, without
+ * a branch for each. */
+
+#define EACH_BYTE(BYTE) (UINT64_C(0x0101010101010101) * (BYTE))
+
+/* Returns the 8 bytes at 'p', the first one lowest, with zeros from 'end' on.
+ * 'p' is before 'end', and the 8 bytes before 'end' must be readable. */
+static inline uint64_t
+load_word(const char *p, const char *end)
+{
+    size_t left = end - p;
+    size_t missing = left < sizeof(uint64_t) ? sizeof(uint64_t) - left : 0;
+    uint64_t word;
+
+    memcpy(&word, p - missing, sizeof word);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    word = __builtin_bswap64(word);
+#endif
+    return word >> (8 * missing);
+}
+
+/* Reads up to 8 digits at 'p', and returns how many there are. */
+static inline int
+scan_digits(const char *p, const char *end, uint64_t *value)
+{
+    uint64_t x = load_word(p, end) ^ EACH_BYTE('0');
+    uint64_t others = ((x + EACH_BYTE(0x80 - 10)) | x) & EACH_BYTE(0x80);
+    int n = others ? __builtin_ctzll(others) / 8 : 8;
+
+    /* Joins neighbors: into pairs, then fours, then all eight. */
+    x = n ? x << (64 - 8 * n) : 0;
+    x = (x * 10 + (x >> 8)) & UINT64_C(0x00ff00ff00ff00ff);
+    x = (x * 100 + (x >> 16)) & UINT64_C(0x0000ffff0000ffff);
+    *value = (uint32_t) (x * 10000 + (x >> 32));
+    return n;
+}
+
+/* A sign, or 16 digits, which may be on the way to an overflow, take the
+ * general way. */
+static inline __attribute__((always_inline)) const char *
 scan_attribute(const char *p, const char *end, int64_t *value)
 {
-    return (p && p < end && *p == ',' ? weir_scan_long(p + 1, end, value)
-            : NULL);
+    static const uint32_t scales[] = {
+        1, 10, 100, 1000, 10000, 100000, 1000000, 10000000,
+    };
+    uint64_t high, low;
+
+    if (WEIR_UNLIKELY(!p || end - p < 2 || *p != ',')) {
+        return NULL;
+    }
+    p++;
+
+    int n = scan_digits(p, end, &high);
+
+    if (n == 8 && end - p > 8) {
+        int more = scan_digits(p + 8, end, &low);
+
+        high = high * scales[more % 8] + low;
+        n += more;
+    }
+    if (WEIR_UNLIKELY(n % 16 == 0)) {
+        return weir_scan_long(p, end, value);
+    }
+    *value = (int64_t) high;
+    return p + n;
 }
 
 enum weir_classic_status
@@ -29,6 +89,8 @@ weir_classic_parse(const char *p, size_t size,
 
     if (!weir_text_starts_with(weir_text(p, end), TAG)) {
         return WEIR_CLASSIC_UNTAGGED;
+    } else if (size < strlen(TAG "A,0,0,0")) {
+        return WEIR_CLASSIC_GARBLED;
     }
     memset(event->type, 0, sizeof event->type);
     for (p += strlen(TAG);

@@ -299,11 +299,18 @@ weir_index_create(const struct weir_node *nodes[], size_t n,
     return index;
 }
 
+static inline size_t
+find_leaf(const struct branch *b, const struct weir_value *value)
+{
+    return weir_intervals_find(&b->intervals, weir_type_is_real(b->type)
+                                              ? value->d : (double) value->i);
+}
+
 static void
-search_intervals(const struct weir_intervals *set, double x,
+search_intervals(const struct weir_intervals *set, size_t leaf,
                  weir_visit_func *visit, void *aux)
 {
-    for (size_t i = weir_intervals_find(set, x); i; i = set->tree[i].above) {
+    for (size_t i = leaf; i; i = set->tree[i].above) {
         for (size_t j = 0; j < set->tree[i].n_owners; j++) {
             visit(set->tree[i].owners[j], aux);
         }
@@ -328,9 +335,7 @@ search_level(const struct level *level, const struct weir_vector fields[],
             search_level(&find_bucket(b, hash)->level, fields, row, visit,
                          aux);
         } else {
-            search_intervals(&b->intervals, weir_type_is_real(b->type)
-                                            ? value->d : (double) value->i,
-                             visit, aux);
+            search_intervals(&b->intervals, find_leaf(b, value), visit, aux);
         }
     }
 }
@@ -341,6 +346,28 @@ weir_index_search(const struct weir_index *index,
                   weir_visit_func *visit, void *aux)
 {
     search_level(&index->root, fields, row, visit, aux);
+}
+
+void
+weir_index_prefetch(const struct weir_index *index,
+                    const struct weir_vector fields[], weir_rows rows)
+{
+    for (const struct branch *b = index->root.branches; b; b = b->next) {
+        WEIR_FOR_EACH_BIT (row, rows) {
+            const struct weir_value *value = weir_vector_at(fields[b->field],
+                                                            row);
+
+            if (value->null) {
+                continue;
+            } else if (b->buckets) {
+                uint64_t hash = weir_value_hash(b->type, value, 0);
+
+                __builtin_prefetch(&b->buckets[hash & b->mask]);
+            } else {
+                __builtin_prefetch(&b->intervals.tree[find_leaf(b, value)]);
+            }
+        }
+    }
 }
 
 void

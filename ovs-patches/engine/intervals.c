@@ -1,5 +1,6 @@
 #include "intervals.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static int
@@ -29,6 +30,48 @@ collect_ends(struct weir_intervals *set,
     for (size_t i = 1; i < 2 * n; i++) {
         if (ends[i] != ends[set->n_ends - 1]) {
             ends[set->n_ends++] = ends[i];
+        }
+    }
+}
+
+static void
+choose_slices(struct weir_intervals *set)
+{
+    const double *first = set->ends;
+    const double *last = &set->ends[set->n_ends - 1];
+
+    first += first < last && isinf(*first);
+    last -= first < last && isinf(*last);
+
+    double scale = (double) set->n_ends / (*last - *first);
+
+    /* With a scale of 0, there is only the first slice. */
+    set->origin = *first;
+    set->scale = isfinite(scale) ? scale : 0;
+}
+
+/* A slice's search covers its own ends and the one before them. */
+static void
+find_starts(struct weir_intervals *set, struct weir_pool *pool)
+{
+    size_t n = set->n_ends;
+    size_t next = 0;
+
+    set->starts = weir_pool_alloc(pool, n, sizeof *set->starts);
+    set->span = 1;
+    for (size_t slice = 0; slice < n; slice++) {
+        size_t start = next ? next - 1 : 0;
+
+        while (next < n
+               && weir_intervals_slice(set, set->ends[next]) == slice) {
+            next++;
+        }
+        set->starts[slice] = start;
+        set->span = next - start > set->span ? next - start : set->span;
+    }
+    for (size_t slice = 0; slice < n; slice++) {
+        if (set->starts[slice] > n - set->span) {
+            set->starts[slice] = n - set->span;
         }
     }
 }
@@ -68,6 +111,8 @@ weir_intervals_init(struct weir_intervals *set,
                     struct weir_pool *pool)
 {
     collect_ends(set, intervals, n, pool);
+    choose_slices(set);
+    find_starts(set, pool);
     set->n_leaves = 2 * set->n_ends + 1;
 
     size_t n_segments = 2 * set->n_leaves;

@@ -13,10 +13,72 @@ struct delivery {
 
 static void run_node(const struct weir_node *, const struct delivery *);
 
+/* Visits of one row to one reader, which wait to be made in order. */
+struct visits {
+    struct delivery *delivery;
+    size_t row;                 /* For those that are added next. */
+    bool indexed;
+
+    const struct weir_node *readers[WEIR_MAX_ROWS];
+    uint8_t rows[WEIR_MAX_ROWS];
+    size_t n;
+};
+
+/* A few of thousands of subscriptions are not in the cache.  Following each
+ * pointer for all of them in turn lets the misses overlap. */
 static void
-visit_member(const struct weir_node *member, void *delivery)
+prefetch_readers(const struct weir_node *const readers[], size_t n)
 {
-    run_node(member, delivery);
+    for (size_t i = 0; i < n; i++) {
+        __builtin_prefetch(readers[i]->readers);
+        __builtin_prefetch(&readers[i]->op->state);
+        __builtin_prefetch(&readers[i]->op->select);
+    }
+    for (size_t i = 0; i < n; i++) {
+        const struct weir_operator *op = readers[i]->op;
+
+        __builtin_prefetch(&op->state->counters);
+        if (op->kind == WEIR_SELECT && op->select.where.n) {
+            weir_expr_prefetch(op->select.where.items);
+        }
+    }
+    for (size_t i = 0; i < n; i++) {
+        const struct weir_operator *next
+            = readers[i]->n_readers ? readers[i]->readers[0]->op : NULL;
+
+        if (next && next->kind == WEIR_ENCODE) {
+            __builtin_prefetch(&next->state->counters);
+            __builtin_prefetch(&next->state->counters.values[WEIR_BYTES]);
+            __builtin_prefetch(next->encode.receivers);
+            __builtin_prefetch(&next->encode.mtu);
+        }
+    }
+}
+
+static void
+make_visits(struct visits *v)
+{
+    if (v->indexed) {
+        prefetch_readers(v->readers, v->n);
+    }
+    for (size_t i = 0; i < v->n; i++) {
+        v->delivery->rows = weir_row_bit(v->rows[i]);
+        run_node(v->readers[i], v->delivery);
+    }
+    v->n = 0;
+}
+
+static void
+add_visit(const struct weir_node *reader, void *visits)
+{
+    struct visits *v = visits;
+
+    __builtin_prefetch(reader);
+    v->readers[v->n] = reader;
+    v->rows[v->n] = (uint8_t) v->row;
+    if (++v->n == WEIR_ARRAY_SIZE(v->rows)) {
+        make_visits(v);
+    }
 }
 
 /* With several readers, each row goes to all of them before the next, so that
@@ -36,17 +98,25 @@ deliver(const struct weir_node *node, struct delivery *d)
     if (node->index) {
         atomic_fetch_add_explicit(node->n_offered, weir_rows_count(rows),
                                   memory_order_relaxed);
+        weir_index_prefetch(node->index, d->frame.fields, rows);
     }
+
+    struct visits v;
+
+    v.delivery = d;
+    v.indexed = node->index;
+    v.n = 0;
     WEIR_FOR_EACH_BIT (row, rows) {
-        d->rows = weir_row_bit(row);
+        v.row = row;
         for (size_t i = 0; i < node->n_readers; i++) {
-            run_node(node->readers[i], d);
+            add_visit(node->readers[i], &v);
         }
         if (node->index) {
-            weir_index_search(node->index, d->frame.fields, row, visit_member,
-                              d);
+            weir_index_search(node->index, d->frame.fields, row, add_visit,
+                              &v);
         }
     }
+    make_visits(&v);
 }
 
 static enum weir_verdict

@@ -66,6 +66,37 @@ TEST(classic_decoding_undoes_encoding)
     }
 }
 
+/* Every number of digits, at the payload's end and before it, and with every
+ * byte after them. */
+TEST(classic_digits)
+{
+    static const char digits[] = "9182736450918273645";
+
+    for (int n = 1; n <= (int) strlen(digits); n++) {
+        for (int c = 0; c <= UINT8_MAX; c++) {
+            struct weir_classic_event event;
+            char line[64];
+
+            rig_print(line, sizeof line, "EVNT,A,%.*s,0,%.*s", n, digits, n,
+                      digits);
+
+            size_t size = strlen(line);
+            int64_t expected = strtoll(line + strlen("EVNT,A,"), NULL, 10);
+
+            line[size] = (char) c;
+            assert_int_equal(weir_classic_parse(line, size, &event),
+                             WEIR_CLASSIC_EVENT);
+            assert_int_equal(event.attr1, expected);
+            assert_int_equal(event.timestamp, expected);
+            if (!weir_is_digit((char) c)) {
+                assert_int_equal(weir_classic_parse(line, size + 1, &event),
+                                 !c || c == '\r' || c == '\n'
+                                 ? WEIR_CLASSIC_EVENT : WEIR_CLASSIC_GARBLED);
+            }
+        }
+    }
+}
+
 #define N_THREADS 4
 #define N_STEPS 20000
 
