@@ -79,17 +79,12 @@ def _needed_files(boot_features: list[str]) -> list[str]:
             depends_on = {(each.text or "").strip() for each in feature.findall("{*}feature")}
             wanted += depends_on - set(wanted)
 
-    parts = [feature for feature in features if feature.get("name") in wanted]
-    parts += [
-        conditional
-        for feature in parts
-        for conditional in feature.findall("{*}conditional")
-        if all(each.text in wanted for each in conditional.findall("{*}condition"))
-    ]
+    # Karaf resolves a conditional's bundles even where its condition does not hold.
     return [
         file.text or ""
-        for part in parts
-        for file in part.findall("{*}bundle") + part.findall("{*}configfile")
+        for feature in features
+        if feature.get("name") in wanted
+        for file in feature.findall(".//{*}bundle") + feature.findall(".//{*}configfile")
     ]
 
 

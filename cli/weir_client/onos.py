@@ -63,7 +63,10 @@ class Onos:
         kind = http.client.HTTPSConnection if self._secure else http.client.HTTPConnection
         connection = kind(self._host, self._port, timeout=_TIMEOUT)
         data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
-        headers = {"Authorization": self._authorization, "Content-Type": media}
+        headers = {
+            "Authorization": self._authorization,
+            **({"Content-Type": media} if data else {}),
+        }
         try:
             connection.request(method, f"/onos/{path}", data, headers)
             response = connection.getresponse()

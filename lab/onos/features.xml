@@ -1,7 +1,8 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- ONOS 2.5, from the bundles that are published one by one.  The features
-     keep ONOS's names, since an app's features depend on them. -->
-<features xmlns="http://karaf.apache.org/xmlns/features/v1.4.0" name="lab-onos">
+     keep ONOS's names, since an app's features depend on them.  From schema 1.3
+     on, Karaf would insist on service headers that the older bundles lack. -->
+<features xmlns="http://karaf.apache.org/xmlns/features/v1.2.0" name="lab-onos">
   <feature name="onos-thirdparty-base" version="2.5.6">
     <bundle>mvn:io.atomix/atomix/3.1.9</bundle>
     <bundle>mvn:io.atomix/atomix-cluster/3.1.9</bundle>

@@ -89,6 +89,9 @@ class Controller(Node):
 
         def holds() -> object:
             self.check_alive("onos")
+            log = self.karaf / "data/log/karaf.log"
+            if log.exists() and b"Error installing boot features" in log.read_bytes():
+                raise WeirError("ONOS cannot install its bundles: see c1-karaf.log.")
             with contextlib.suppress(WeirError):
                 return condition()
             return False

@@ -62,6 +62,7 @@
           <instructions>
             <Embed-Dependency>weir-language|weir-planner|antlr4-runtime;inline=true</Embed-Dependency>
             <Embed-Transitive>true</Embed-Transitive>
+            <Import-Package>!javax.annotation,!org.antlr.v4.gui,*</Import-Package>
             <Export-Package>!*</Export-Package>
           </instructions>
         </configuration>
