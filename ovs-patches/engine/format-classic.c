@@ -13,10 +13,20 @@ is_type_character(char c)
     return c >= ' ' && c <= '~' && c != ',';
 }
 
-/* Every event of a rule is parsed, so digits are read eight at a time, without
+/* Every event of a rule is parsed, so bytes are read eight at a time, without
  * a branch for each. */
 
 #define EACH_BYTE(BYTE) (UINT64_C(0x0101010101010101) * (BYTE))
+
+/* Converts between memory's order and that with the first byte lowest. */
+static inline uint64_t
+reorder(uint64_t word)
+{
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    word = __builtin_bswap64(word);
+#endif
+    return word;
+}
 
 /* Returns the 8 bytes at 'p', the first one lowest, with zeros from 'end' on.
  * 'p' is before 'end', and the 8 bytes before 'end' must be readable. */
@@ -28,10 +38,25 @@ load_word(const char *p, const char *end)
     uint64_t word;
 
     memcpy(&word, p - missing, sizeof word);
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    word = __builtin_bswap64(word);
-#endif
-    return word >> (8 * missing);
+    return reorder(word) >> (8 * missing);
+}
+
+/* Copies up to 8 characters of a type at 'p' to 'out', padded with zeros, and
+ * returns how many there are. */
+static inline int
+scan_type(const char *p, const char *end, char *out)
+{
+    uint64_t x = load_word(p, end);
+
+    /* Each term sets the top bit of the bytes that pass its test. */
+    uint64_t fine = ((x + EACH_BYTE(0x80 - ' '))
+                     & ~(x | (x + EACH_BYTE(0x7f - '~')))
+                     & ((x ^ EACH_BYTE(',')) + EACH_BYTE(0x7f)));
+    uint64_t others = ~fine & EACH_BYTE(0x80);
+
+    x = reorder(x & (((others & -others) >> 7) - 1));
+    memcpy(out, &x, sizeof x);
+    return others ? __builtin_ctzll(others) / 8 : 8;
 }
 
 /* Reads up to 8 digits at 'p', and returns how many there are. */
@@ -85,20 +110,21 @@ weir_classic_parse(const char *p, size_t size,
                    struct weir_classic_event *event)
 {
     const char *end = p + size;
-    size_t len = 0;
 
     if (!weir_text_starts_with(weir_text(p, end), TAG)) {
         return WEIR_CLASSIC_UNTAGGED;
     } else if (size < strlen(TAG "A,0,0,0")) {
         return WEIR_CLASSIC_GARBLED;
     }
+    p += strlen(TAG);
     memset(event->type, 0, sizeof event->type);
-    for (p += strlen(TAG);
-         p < end && len < sizeof event->type && is_type_character(*p); p++) {
-        event->type[len++] = *p;
-    }
 
-    p = scan_attribute(len ? p : NULL, end, &event->attr1);
+    int len = scan_type(p, end, event->type);
+
+    if (len == 8 && end - p > 8) {
+        len += scan_type(p + 8, end, &event->type[8]);
+    }
+    p = scan_attribute(len ? p + len : NULL, end, &event->attr1);
     p = scan_attribute(p, end, &event->attr2);
     p = scan_attribute(p, end, &event->timestamp);
     while (p && p < end && (*p == '\r' || *p == '\n' || !*p)) {

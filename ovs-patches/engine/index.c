@@ -5,11 +5,15 @@
 #include "intervals.h"
 
 #define MAX_EQUALITIES 3        /* Per member.  Any others are just tested. */
+#define MARKS_PER_BUCKET 8
 #define MIN_TO_SPLIT 4          /* Fewer members are tested one by one. */
 
 /* The members of one level: all, or those with some value in some field. */
 struct level {
-    const struct weir_node **always;
+    union {
+        const struct weir_node **always;
+        const struct weir_node *only;   /* If 'n_always' is 1. */
+    };
     size_t n_always;
     struct branch *branches;
 };
@@ -28,6 +32,11 @@ struct branch {
     struct bucket *buckets;     /* If null, there are intervals instead. */
     size_t mask;
     struct weir_intervals intervals;
+
+    /* A bit for the low bits of each hash or leaf that has members.  These
+     * stay in the cache, and rule out most values that have none. */
+    uint64_t *marks;
+    uint64_t mark_mask;
 };
 
 struct weir_index {
@@ -172,6 +181,31 @@ sort_by_key(const struct entry members[], size_t *n, size_t depth)
     return entries;
 }
 
+static void
+allocate_marks(struct branch *branch, size_t at_least, struct weir_pool *pool)
+{
+    size_t n = 64;
+
+    while (n < at_least) {
+        n *= 2;
+    }
+    branch->marks = weir_pool_alloc(pool, n / 64, sizeof *branch->marks);
+    branch->mark_mask = n - 1;
+}
+
+static void
+mark(struct branch *branch, uint64_t place)
+{
+    branch->marks[(place & branch->mark_mask) / 64]
+        |= UINT64_C(1) << place % 64;
+}
+
+static inline bool
+is_marked(const struct branch *branch, uint64_t place)
+{
+    return branch->marks[(place & branch->mark_mask) / 64] >> place % 64 & 1;
+}
+
 /* Returns the bucket of 'hash', or the free one where it belongs. */
 static struct bucket *
 find_bucket(const struct branch *branch, uint64_t hash)
@@ -180,7 +214,7 @@ find_bucket(const struct branch *branch, uint64_t hash)
         struct bucket *bucket = &branch->buckets[i & branch->mask];
 
         if (bucket->hash == hash
-            || (!bucket->level.always && !bucket->level.branches)) {
+            || (!bucket->level.n_always && !bucket->level.branches)) {
             return bucket;
         }
     }
@@ -201,6 +235,7 @@ build_buckets(struct branch *branch, const struct entry entries[], size_t n,
     }
     branch->buckets = weir_pool_alloc(pool, size, sizeof *branch->buckets);
     branch->mask = size - 1;
+    allocate_marks(branch, MARKS_PER_BUCKET * size, pool);
 
     for (size_t start = 0, end = 0; start < n; start = end) {
         struct bucket *bucket = find_bucket(branch, entries[start].hash);
@@ -209,6 +244,7 @@ build_buckets(struct branch *branch, const struct entry entries[], size_t n,
             end++;
         }
         bucket->hash = entries[start].hash;
+        mark(branch, bucket->hash);
         build_level(&bucket->level, &entries[start], end - start, depth + 1,
                     pool);
     }
@@ -229,6 +265,15 @@ build_intervals(struct branch *branch, const struct entry entries[], size_t n,
     }
     weir_intervals_init(&branch->intervals, intervals, n, pool);
     free(intervals);
+
+    const struct weir_intervals *set = &branch->intervals;
+
+    allocate_marks(branch, set->n_leaves, pool);
+    for (size_t leaf = set->n_leaves; leaf < 2 * set->n_leaves; leaf++) {
+        if (set->tree[leaf].n_owners || set->tree[leaf].above) {
+            mark(branch, leaf);
+        }
+    }
 }
 
 /* Adds 'entries', which all have the same branch, to 'level'. */
@@ -236,7 +281,11 @@ static void
 add_branch(struct level *level, const struct entry entries[], size_t n,
            size_t depth, struct weir_pool *pool)
 {
-    if (entries->branch < 0) {
+    if (entries->branch < 0 && n == 1) {
+        level->only = entries->member->node;
+        level->n_always = 1;
+        return;
+    } else if (entries->branch < 0) {
         level->always = weir_pool_alloc(pool, n, sizeof(struct weir_node *));
         for (size_t i = 0; i < n; i++) {
             level->always[level->n_always++] = entries[i].member->node;
@@ -299,9 +348,13 @@ weir_index_create(const struct weir_node *nodes[], size_t n,
     return index;
 }
 
-static inline size_t
-find_leaf(const struct branch *b, const struct weir_value *value)
+/* Returns the value's hash, or its leaf among the intervals. */
+static inline uint64_t
+locate(const struct branch *b, const struct weir_value *value)
 {
+    if (b->buckets) {
+        return weir_value_hash(b->type, value, 0);
+    }
     return weir_intervals_find(&b->intervals, weir_type_is_real(b->type)
                                               ? value->d : (double) value->i);
 }
@@ -322,20 +375,24 @@ search_level(const struct level *level, const struct weir_vector fields[],
              size_t row, weir_visit_func *visit, void *aux)
 {
     for (size_t i = 0; i < level->n_always; i++) {
-        visit(level->always[i], aux);
+        visit(level->n_always == 1 ? level->only : level->always[i], aux);
     }
     for (const struct branch *b = level->branches; b; b = b->next) {
         const struct weir_value *value = weir_vector_at(fields[b->field], row);
 
         if (value->null) {
             continue;
-        } else if (b->buckets) {
-            uint64_t hash = weir_value_hash(b->type, value, 0);
+        }
 
-            search_level(&find_bucket(b, hash)->level, fields, row, visit,
+        uint64_t place = locate(b, value);
+
+        if (!is_marked(b, place)) {
+            continue;
+        } else if (b->buckets) {
+            search_level(&find_bucket(b, place)->level, fields, row, visit,
                          aux);
         } else {
-            search_intervals(&b->intervals, find_leaf(b, value), visit, aux);
+            search_intervals(&b->intervals, place, visit, aux);
         }
     }
 }
@@ -348,26 +405,44 @@ weir_index_search(const struct weir_index *index,
     search_level(&index->root, fields, row, visit, aux);
 }
 
-void
-weir_index_prefetch(const struct weir_index *index,
-                    const struct weir_vector fields[], weir_rows rows)
+static weir_rows
+screen_branch(const struct branch *b, struct weir_vector values,
+              weir_rows rows)
 {
-    for (const struct branch *b = index->root.branches; b; b = b->next) {
-        WEIR_FOR_EACH_BIT (row, rows) {
-            const struct weir_value *value = weir_vector_at(fields[b->field],
-                                                            row);
+    uint64_t places[WEIR_MAX_ROWS] = { 0 };
+    weir_rows marked = 0;
 
-            if (value->null) {
-                continue;
-            } else if (b->buckets) {
-                uint64_t hash = weir_value_hash(b->type, value, 0);
+    WEIR_FOR_EACH_BIT (row, rows) {
+        const struct weir_value *value = weir_vector_at(values, row);
 
-                __builtin_prefetch(&b->buckets[hash & b->mask]);
-            } else {
-                __builtin_prefetch(&b->intervals.tree[find_leaf(b, value)]);
-            }
+        if (!value->null) {
+            places[row] = locate(b, value);
+
+            weir_rows bit = is_marked(b, places[row]);
+
+            marked |= bit << row;
         }
     }
+    WEIR_FOR_EACH_BIT (row, marked) {
+        if (b->buckets) {
+            __builtin_prefetch(&b->buckets[places[row] & b->mask]);
+        } else {
+            __builtin_prefetch(&b->intervals.tree[places[row]]);
+        }
+    }
+    return marked;
+}
+
+weir_rows
+weir_index_screen(const struct weir_index *index,
+                  const struct weir_vector fields[], weir_rows rows)
+{
+    weir_rows found = index->root.n_always ? rows : 0;
+
+    for (const struct branch *b = index->root.branches; b; b = b->next) {
+        found |= screen_branch(b, fields[b->field], rows);
+    }
+    return found;
 }
 
 void

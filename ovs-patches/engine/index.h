@@ -20,10 +20,10 @@ void weir_index_search(const struct weir_index *,
                        const struct weir_vector fields[], size_t row,
                        weir_visit_func *, void *aux);
 
-/* Starts to load what the searches for some rows will read first, so that
- * their cache misses overlap. */
-void weir_index_prefetch(const struct weir_index *,
-                         const struct weir_vector fields[], weir_rows);
+/* Returns the rows for which a search may find something.  Starts to load what
+ * those searches will read first, so that their cache misses overlap. */
+weir_rows weir_index_screen(const struct weir_index *,
+                            const struct weir_vector fields[], weir_rows);
 
 /* Adds 'n_rows' to the input of each member. */
 void weir_index_credit(const struct weir_index *, uint64_t n_rows);

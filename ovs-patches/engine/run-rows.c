@@ -87,6 +87,7 @@ static void
 deliver(const struct weir_node *node, struct delivery *d)
 {
     weir_rows rows = d->rows;
+    weir_rows candidates = 0;
 
     if (!rows) {
         return;
@@ -98,7 +99,7 @@ deliver(const struct weir_node *node, struct delivery *d)
     if (node->index) {
         atomic_fetch_add_explicit(node->n_offered, weir_rows_count(rows),
                                   memory_order_relaxed);
-        weir_index_prefetch(node->index, d->frame.fields, rows);
+        candidates = weir_index_screen(node->index, d->frame.fields, rows);
     }
 
     struct visits v;
@@ -106,12 +107,12 @@ deliver(const struct weir_node *node, struct delivery *d)
     v.delivery = d;
     v.indexed = node->index;
     v.n = 0;
-    WEIR_FOR_EACH_BIT (row, rows) {
+    WEIR_FOR_EACH_BIT (row, node->n_readers ? rows : candidates) {
         v.row = row;
         for (size_t i = 0; i < node->n_readers; i++) {
             add_visit(node->readers[i], &v);
         }
-        if (node->index) {
+        if (candidates & weir_row_bit(row)) {
             weir_index_search(node->index, d->frame.fields, row, add_visit,
                               &v);
         }

@@ -97,6 +97,21 @@ TEST(classic_digits)
     }
 }
 
+TEST(classic_every_byte_at_every_place_of_a_type)
+{
+    for (size_t i = 0; i < WEIR_CLASSIC_TYPE_LEN; i++) {
+        for (int c = 0; c <= UINT8_MAX; c++) {
+            char line[] = "EVNT,ABCDEFGHIJKLMNOP,1,2,3";
+            struct weir_classic_event event;
+
+            line[strlen("EVNT,") + i] = (char) c;
+            assert_int_equal(weir_classic_parse(line, sizeof line - 1, &event),
+                             c >= ' ' && c <= '~' && c != ','
+                             ? WEIR_CLASSIC_EVENT : WEIR_CLASSIC_GARBLED);
+        }
+    }
+}
+
 #define N_THREADS 4
 #define N_STEPS 20000
 

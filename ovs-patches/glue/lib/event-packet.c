@@ -12,25 +12,28 @@
  * bytes at a time. */
 
 static inline uint64_t
+add_word(uint64_t sum, uint64_t word)
+{
+    sum += word;
+    return sum + (sum < word);
+}
+
+/* 'size' is at least 8, so the last word can be read back from the end. */
+static inline uint64_t
 sum_bytes(uint64_t sum, const void *data, size_t size)
 {
     const uint8_t *p = data;
+    uint64_t word;
+    ovs_be64 last;
 
-    for (; size >= sizeof(uint64_t); size -= sizeof(uint64_t)) {
-        uint64_t words;
-
-        memcpy(&words, p, sizeof words);
-        sum += (words >> 32) + (uint32_t) words;
-        p += sizeof words;
-    }
-    for (; size >= sizeof(uint16_t); size -= sizeof(uint16_t)) {
-        uint16_t word;
-
+    memcpy(&last, p + size - sizeof last, sizeof last);
+    for (; size > sizeof word; size -= sizeof word) {
         memcpy(&word, p, sizeof word);
-        sum += word;
+        sum = add_word(sum, word);
         p += sizeof word;
     }
-    return sum + (size ? (OVS_FORCE uint16_t) htons(*p << 8) : 0);
+    last = htonll(ntohll(last) << (8 * (sizeof last - size)));
+    return add_word(sum, (OVS_FORCE uint64_t) last);
 }
 
 static inline ovs_be16
@@ -44,18 +47,18 @@ finish_sum(uint64_t sum)
 }
 
 static inline bool
-is_ipv4(const struct dp_packet *packet)
+is_ipv4(const void *l3)
 {
-    const struct ip_header *ip = dp_packet_l3(packet);
+    const struct ip_header *ip = l3;
 
     return IP_VER(ip->ip_ihl_ver) == IP_VERSION;
 }
 
 /* Returns the source address, which the destination address follows. */
 static inline uint8_t *
-addresses(const struct dp_packet *packet, bool ipv4)
+addresses(void *l3, bool ipv4)
 {
-    return (uint8_t *) dp_packet_l3(packet)
+    return (uint8_t *) l3
            + (ipv4 ? offsetof(struct ip_header, ip_src)
                    : offsetof(struct ovs_16aligned_ip6_hdr, ip6_src));
 }
@@ -66,14 +69,15 @@ address_size(bool ipv4)
     return ipv4 ? sizeof(struct in_addr) : sizeof(struct in6_addr);
 }
 
-static inline ovs_be16
-udp_checksum(const struct dp_packet *packet, bool ipv4)
+static inline ALWAYS_INLINE ovs_be16
+udp_checksum(void *l3, const struct udp_header *udp, bool ipv4)
 {
-    const struct udp_header *udp = dp_packet_l4(packet);
     uint64_t sum = ((OVS_FORCE uint16_t) udp->udp_len
                     + (OVS_FORCE uint16_t) htons(IPPROTO_UDP));
 
-    sum = sum_bytes(sum, addresses(packet, ipv4), 2 * address_size(ipv4));
+    /* Each call has a constant size, and so no loop. */
+    sum = (ipv4 ? sum_bytes(sum, addresses(l3, true), 2 * address_size(true))
+           : sum_bytes(sum, addresses(l3, false), 2 * address_size(false)));
     return finish_sum(sum_bytes(sum, udp, ntohs(udp->udp_len)));
 }
 
@@ -92,17 +96,18 @@ seal(struct dp_packet *packet, size_t size)
 {
     struct udp_header *udp = dp_packet_l4(packet);
     size_t ip_size = packet->l4_ofs - packet->l3_ofs;
-    bool ipv4 = is_ipv4(packet);
+    void *l3 = dp_packet_l3(packet);
+    bool ipv4 = is_ipv4(l3);
 
     size += UDP_HEADER_LEN;
     if (ipv4) {
-        struct ip_header *ip = dp_packet_l3(packet);
+        struct ip_header *ip = l3;
 
         ip->ip_tot_len = htons(ip_size + size);
         ip->ip_csum = 0;
         ip->ip_csum = finish_sum(sum_bytes(0, ip, ip_size));
     } else {
-        struct ovs_16aligned_ip6_hdr *ip6 = dp_packet_l3(packet);
+        struct ovs_16aligned_ip6_hdr *ip6 = l3;
 
         ip6->ip6_plen = htons(ip_size - IPV6_HEADER_LEN + size);
     }
@@ -110,25 +115,25 @@ seal(struct dp_packet *packet, size_t size)
     udp->udp_len = htons(size);
     udp->udp_csum = 0;
 
-    ovs_be16 checksum = udp_checksum(packet, ipv4);
+    ovs_be16 checksum = udp_checksum(l3, udp, ipv4);
 
     udp->udp_csum = checksum ? checksum : OVS_BE16_MAX;
     *dp_packet_ol_flags_ptr(packet) &= ~(uint64_t) DP_PACKET_OL_TX_L4_MASK;
 }
 
-/* Returns WEIR_IN if 'packet' is a whole UDP datagram. */
+/* Returns WEIR_IN if 'l3' starts a whole UDP datagram. */
 static enum weir_counter
-classify(const struct dp_packet *packet, bool ipv4)
+classify(const void *l3, bool ipv4)
 {
     uint8_t proto, frag = 0;
 
     if (ipv4) {
-        const struct ip_header *ip = dp_packet_l3(packet);
+        const struct ip_header *ip = l3;
 
         proto = ip->ip_proto;
         frag = IP_IS_FRAGMENT(ip->ip_frag_off) != 0;
     } else {
-        const struct ovs_16aligned_ip6_hdr *ip6 = dp_packet_l3(packet);
+        const struct ovs_16aligned_ip6_hdr *ip6 = l3;
         const struct ovs_16aligned_ip6_frag *frag_header;
         const void *data = ip6 + 1;
         size_t size = ntohs(ip6->ip6_plen);
@@ -149,16 +154,17 @@ event_packet_read(struct dp_packet *packet, struct weir_datagram *datagram)
 {
     struct udp_header *udp = dp_packet_l4(packet);
     size_t available = dp_packet_l4_size(packet);
+    void *l3 = dp_packet_l3(packet);
 
     *datagram = (struct weir_datagram) { .status = WEIR_TRUNCATED };
     if (OVS_UNLIKELY(!udp || available < UDP_HEADER_LEN)) {
         return;
     }
 
-    bool ipv4 = is_ipv4(packet);
+    bool ipv4 = is_ipv4(l3);
     size_t claimed = ntohs(udp->udp_len);
 
-    datagram->status = classify(packet, ipv4);
+    datagram->status = classify(l3, ipv4);
     if (OVS_UNLIKELY(datagram->status != WEIR_IN)) {
         return;
     }
@@ -168,7 +174,7 @@ event_packet_read(struct dp_packet *packet, struct weir_datagram *datagram)
         datagram->status = WEIR_TRUNCATED;
         claimed = available;
     } else if (udp->udp_csum && !checksum_is_vouched_for(packet)
-               && OVS_UNLIKELY(udp_checksum(packet, ipv4))) {
+               && OVS_UNLIKELY(udp_checksum(l3, udp, ipv4))) {
         datagram->status = WEIR_CHECKSUM;
     }
     datagram->size = claimed - UDP_HEADER_LEN;
@@ -204,11 +210,12 @@ put_headers(struct dp_packet *packet, const struct weir_result *result,
             const struct dp_packet *origin)
 {
     bool ipv4 = !result->to->ipv6;
-    bool from_producer = result->from_producer && is_ipv4(origin) == ipv4;
+    void *origin_l3 = dp_packet_l3(origin);
+    bool from_producer = result->from_producer && is_ipv4(origin_l3) == ipv4;
     const struct udp_header *origin_udp = dp_packet_l4(origin);
     struct eth_header *eth = dp_packet_data(packet);
     struct udp_header *udp = dp_packet_l4(packet);
-    uint8_t *source = addresses(packet, ipv4);
+    uint8_t *source = addresses(dp_packet_l3(packet), ipv4);
 
     *eth = (struct eth_header) {
         .eth_src = ETH_ADDR_EVENT,
@@ -231,7 +238,7 @@ put_headers(struct dp_packet *packet, const struct weir_result *result,
         ip6->ip6_hlim = RESULT_TTL;
     }
 
-    memcpy(source, from_producer ? addresses(origin, ipv4)
+    memcpy(source, from_producer ? addresses(origin_l3, ipv4)
                                  : result->from->address, address_size(ipv4));
     memcpy(source + address_size(ipv4), result->to->address,
            address_size(ipv4));
