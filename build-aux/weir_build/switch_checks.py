@@ -28,7 +28,6 @@ _UPSTREAM_GROUPS = (
     "dpctl",
     "dpif-netdev",
     "drop-stats",
-    "flowgen",
     "odp",
     "ofp-actions",
     "ofp-print",
