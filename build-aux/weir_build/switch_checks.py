@@ -4,6 +4,8 @@ import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 from weir_client.errors import WeirError
@@ -158,12 +160,15 @@ def fuzz(seconds_each: int) -> str:
     return f"no findings: {len(runs)} fuzz targets, {sum(runs):,} inputs"
 
 
-def _upstream_numbers(tree: Path) -> list[str]:
+def _upstream_ranges(tree: Path) -> list[str]:
     listing = run_logged("upstream-list", ["./testsuite", "--list"], cwd=tree / "tests")
     tests = re.findall(r"^ *(\d+): (\S+)\.at:", listing, re.MULTILINE)
     if missing := set(_UPSTREAM_GROUPS) - {group for _, group in tests}:
         raise WeirError(f"The upstream suite has no group {min(missing)}.")
-    return [number for number, group in tests if group in _UPSTREAM_GROUPS]
+
+    # The suite starts several processes for each argument, so it gets ranges.
+    runs = (list(run) for group, run in groupby(tests, itemgetter(1)) if group in _UPSTREAM_GROUPS)
+    return [f"{run[0][0]}-{run[-1][0]}" for run in runs]
 
 
 def _autotest(tree: Path, target: str, flags: list[str]) -> str:
@@ -184,6 +189,6 @@ def test_switch(full: bool) -> str:
     scope = "whole suite" if full else "flow, action and datapath tests"
     with progress(f"Running Open vSwitch's {scope}"):
         # These mostly wait, so more of them run than there are cores.
-        flags = [f"-j{2 * JOBS}", *([] if full else _upstream_numbers(tree))]
+        flags = [f"-j{2 * JOBS}", *([] if full else _upstream_ranges(tree))]
         upstream = _autotest(tree, "check", flags)
     return f"event tests: {events}; Open vSwitch's {scope}: {upstream}"
