@@ -29,7 +29,7 @@ final class Syntax extends BaseErrorListener {
         var lexer = new EplLexer(CharStreams.fromString(normalize(epl)));
         lexer.removeErrorListeners();
         var tokens = new CommonTokenStream(lexer);
-        checkLimits(tokens);
+        checkLimits(tokens); tokens.seek(0);
 
         var parser = new EplParser(tokens);
         parser.getInterpreter().setPredictionMode(PredictionMode.SLL);
@@ -54,9 +54,9 @@ final class Syntax extends BaseErrorListener {
     private static void checkLimits(CommonTokenStream tokens) {
         int depth = 0;
         int statements = 0;
-        for (int i = 1; tokens.LT(i).getType() != Token.EOF; i++) {
-            Token token = tokens.get(i - 1);
-            int type = token.getType();
+        for (int i = 0; tokens.LA(1) != Token.EOF; i++, tokens.consume()) {
+Token token = tokens.get(i);
+int type = token.getType();
             if (type == EplLexer.OPEN || type == EplLexer.CASE) {
                 depth++;
             } else if (type == EplLexer.CLOSE || type == EplLexer.END) {
