@@ -272,6 +272,12 @@
 
   <profiles>
     <profile>
+      <id>oracle</id>
+      <modules>
+        <module>it-tests/oracle</module>
+      </modules>
+    </profile>
+    <profile>
       <id>lint</id>
       <build>
         <plugins>

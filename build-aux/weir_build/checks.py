@@ -4,10 +4,12 @@ import re
 import sys
 from pathlib import Path
 
-from . import java, packages
+from . import java, packages, switch_checks
 from .steps import BUILD, ROOT, run_logged, step
 
 _VENV = BUILD / "venv"
+_ORACLE = ROOT / "it-tests/oracle"
+_ESPER_QUERIES = {False: 400, True: 20_000}
 _REQUIREMENTS = ROOT / "build-aux/requirements.txt"
 
 
@@ -36,11 +38,24 @@ def lint_scripts() -> str:
     return "; ".join(map(_last_line, verdicts))
 
 
-def test_java() -> str:
-    """Also runs Spotless, Error Prone and NullAway."""
-    output = java.maven("java-tests", "-Plint", "clean", "verify")
+def test_java(full: bool) -> str:
+    """Also runs Spotless, Error Prone and NullAway, and the comparison with Esper."""
+    switch_checks.build_replay()
+    queries = f"-Dweir.queries={_ESPER_QUERIES[full]}"
+    output = java.maven("java-tests", "-Plint,oracle", queries, "clean", "verify", timeout=7200)
     totals = re.findall(r"Tests run: (\d+), Failures: 0, Errors: 0, Skipped: \d+$", output, re.M)
-    return f"{sum(map(int, totals))} tests passed, in {len(totals)} modules"
+    (compared,) = re.findall(r"^Compared .* differ", output, re.M)
+    return f"{sum(map(int, totals))} tests passed. {compared}"
+
+
+def esper_command() -> list[str]:
+    """Returns the command that runs an EPL file on Esper."""
+    classes, classpath = _ORACLE / "target/test-classes", _ORACLE / "target/classpath"
+    if not classpath.exists():
+        java.maven("oracle", "-Poracle", "-DskipTests", "package")
+    path = f"{classes}:{classpath.read_text()}"
+    quick = "-XX:TieredStopAtLevel=1"
+    return [str(java.home() / "bin/java"), quick, "-cp", path, "org.weir.oracle.Esper"]
 
 
 def pytest(folder: str) -> str:

@@ -17,10 +17,10 @@ def home() -> Path:
     return min(Path("/usr/lib/jvm").glob("java-17-openjdk-*"))
 
 
-def maven(name: str, *arguments: str | Path) -> str:
+def maven(name: str, *arguments: str | Path, timeout: float = 1800) -> str:
     packages.require(packages.JAVA)
     command = ["mvn", "--batch-mode", "--no-transfer-progress", *arguments]
-    return run_logged(name, command, env={**_ENVIRONMENT, "JAVA_HOME": str(home())})
+    return run_logged(name, command, env={**_ENVIRONMENT, "JAVA_HOME": str(home())}, timeout=timeout)
 
 
 def build() -> None:

@@ -25,7 +25,7 @@ _PARTS: dict[str, Callable[[bool], str]] = {
     "client": lambda _: checks.pytest("cli/tests"),
     "engine": lambda _: switch_checks.test_engine(),
     "fuzz": lambda full: switch_checks.fuzz(_FUZZ_SECONDS[full]),
-    "java": lambda _: checks.test_java(),
+    "java": checks.test_java,
     "switch": switch_checks.test_switch,
     "c-lint": lambda _: switch_checks.lint(),
     "end-to-end": lambda _: _end_to_end(),

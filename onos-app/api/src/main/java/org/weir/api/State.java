@@ -5,6 +5,10 @@ import java.util.Locale;
 /** How far a pipeline is from doing its work. */
 public enum State {
     RUNNING,
+
+/** It runs, but some events do not get to its state. */
+DEGRADED,
+
     /** The switches run it, but some receiver has not been found. Its rows are counted. */
     WAITING_FOR_SINK,
     /** No patched switch is connected. */

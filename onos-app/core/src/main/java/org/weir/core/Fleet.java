@@ -102,13 +102,13 @@ final class Fleet implements AutoCloseable {
     }
 
     /** A switch that does not answer is left out. */
-    Map<Long, Counters> counters(Collection<Long> switches) {
+    Map<Long, Counters> counters(Collection<Long> switches, String command) {
         Map<Long, Counters> counters = new java.util.concurrent.ConcurrentSkipListMap<>();
         forAll(
                 switches,
                 dpid -> {
                     try {
-                        counters.put(dpid, new Counters(southbound.ask(dpid, "stats")));
+                        counters.put(dpid, new Counters(southbound.ask(dpid, command)));
                     } catch (SwitchException e) {
                         LoggerFactory.getLogger(Fleet.class).warn("{}", e.getMessage());
                     }

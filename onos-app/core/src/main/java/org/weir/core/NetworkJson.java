@@ -1,4 +1,6 @@
 package org.weir.core;
+import java.util.Optional;
+import static java.util.stream.Collectors.toList;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.net.InetAddresses;
@@ -40,7 +42,7 @@ final class NetworkJson {
                                         "port", host.port,
                                         "mac", host.mac,
                                         "vlan", host.vlan)));
-        return Map.of("switches", network.switches, "links", links, "hosts", hosts);
+        return Map.of("switches", network.switches, "links", links, "hosts", hosts, "home", network.home.stream().collect(toList()));
     }
 
     static Network read(JsonNode json) {
@@ -68,6 +70,6 @@ final class NetworkJson {
                             host.path("mac").asLong(),
                             host.path("vlan").asInt()));
         }
-        return new Network(switches, links, hosts);
+        return new Network(switches, links, hosts, Optional.ofNullable(json.path("home").get(0)).map(JsonNode::asLong));
     }
 }

@@ -1,4 +1,6 @@
 package org.weir.core;
+import java.util.Optional;
+import org.weir.api.PipelineStatus;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
@@ -40,6 +42,9 @@ final class Reconciler {
     private final Supplier<Settings> settings;
     private volatile Snapshot current;
 
+/** The operators that have lately refused something, for lack of room. */
+private volatile Set<Long> full = Set.of();
+
     Reconciler(
             Store store, Fleet fleet, Survey survey, Prober prober, Supplier<Settings> settings) {
         this.store = store;
@@ -53,8 +58,7 @@ final class Reconciler {
                         store.rules(),
                         store.network(),
                         Set.of(),
-                        List.of(),
-                        Set.of());
+                        List.of(), Set.of(), Set.of());
     }
 
     Snapshot current() {
@@ -152,7 +156,16 @@ final class Reconciler {
         }
     }
 
-    void seekMissingHosts() {
+    /** Asks the home which operators are at a limit. */
+void checkLimits() {
+Snapshot now = current;
+Set<Long> home = now.hasState() ? Sets.intersection(now.switches, now.network.home.stream().collect(toSet())) : Set.of();
+full = fleet.counters(home, "stats full").values().stream().flatMap(each -> each.operators.keySet().stream()).collect(toSet());
+}
+
+PipelineStatus status(Snapshot snapshot, String name) { return snapshot.status(name, full); }
+
+void seekMissingHosts() {
         prober.seek(current.missing, Duration.ZERO);
     }
 
@@ -164,7 +177,9 @@ final class Reconciler {
         Set<Long> patched =
                 Sets.union(connected, Sets.filter(known.switches, dpid -> !fleet.isStock(dpid)));
         Set<NextHop> hops = Sets.union(catalog.nextHops(), rules.nextHops());
-        Network network = survey.update(known, patched, hops);
+        // State stays where it is, even when a switch with a lower id arrives.
+Optional<Long> home = settings.get().home.or(() -> known.home.filter(unused -> current.hasState()));
+Network network = survey.update(known, patched, hops, home);
         Map<Long, Deployment> plan = Planner.plan(catalog, rules, network, settings.get());
         fleet.deploy(plan);
 
@@ -173,7 +188,8 @@ final class Reconciler {
                         .filter(hop -> survey.locate(hop).isEmpty())
                         .collect(Collectors.toCollection(HashSet::new));
         connected.forEach(dpid -> missing.addAll(requireNonNull(plan.get(dpid)).unreachable));
-        current = new Snapshot(catalog, rules, network, connected, fleet.failures(), missing);
+        Set<Long> cutOff = connected.stream().filter(dpid -> !requireNonNull(plan.get(dpid)).reachesHome).collect(toSet());
+current = new Snapshot(catalog, rules, network, connected, fleet.failures(), missing, cutOff);
         store.save(known, network);
     }
 }

@@ -1,4 +1,7 @@
 package org.weir.core;
+import java.util.Optional;
+import org.weir.planner.Homed;
+import com.google.common.collect.Maps;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -38,13 +41,17 @@ final class Snapshot {
     /** The next hops that ONOS does not know, or that some switch has no path to. */
     final Set<NextHop> missing;
 
-    Snapshot(
-            Catalog catalog,
+    /** The switches that have no path to the home. */
+private final Set<Long> cutOff;
+
+private final Homed homed;
+
+Snapshot(Catalog catalog,
             RuleBook rules,
             Network network,
             Set<Long> switches,
             List<SwitchException> failures,
-            Set<NextHop> missing) {
+            Set<NextHop> missing, Set<Long> cutOff) { this.cutOff = Set.copyOf(cutOff); this.homed = catalog.homed();
         this.catalog = catalog;
         this.rules = rules;
         this.network = network;
@@ -62,7 +69,14 @@ final class Snapshot {
                                         "there is no pipeline '" + name + "'"));
     }
 
-    PipelineStatus status(String name) {
+    boolean hasState() { return catalog.programs().stream().anyMatch(homed::includes); }
+
+/** Returns the connected switches that run a pipeline's operators. */
+private Set<Long> switchesOf(Program program) {
+return homed.includes(program) ? Sets.filter(switches, dpid -> network.home.equals(Optional.of(dpid))) : switches;
+}
+
+PipelineStatus status(String name, Set<Long> full) {
         Catalog.Broken broken = catalog.broken().get(name);
         if (broken != null) {
             return new PipelineStatus(
@@ -79,13 +93,18 @@ final class Snapshot {
             return status(program, State.FAILED, requireNonNull(failures.get(0).getMessage()));
         } else if (switches.isEmpty()) {
             return status(program, State.WAITING_FOR_SWITCH, "no patched switch is connected");
-        } else if (!waitingFor.isEmpty()) {
+        } else if (switchesOf(program).isEmpty()) {
+return status(program, State.WAITING_FOR_SWITCH, Devices.name(network.home.orElseThrow()) + ", which holds the state, is not connected");
+} else if (homed.includes(program) && !cutOff.isEmpty()) {
+return status(program, State.DEGRADED, Devices.name(Collections.min(cutOff)) + " has no path to the switch that holds the state");
+} else if (!waitingFor.isEmpty()) {
             return status(
                     program,
                     State.WAITING_FOR_SINK,
                     "no answer from, or no path to, " + waitingFor);
         }
-        return status(program, State.RUNNING, "");
+        String atLimit = full.isEmpty() ? "" : program.operators().stream().filter(each -> full.contains(each.id)).map(each -> each.name).collect(joining(", "));
+return atLimit.isEmpty() ? status(program, State.RUNNING, "") : status(program, State.DEGRADED, "the state is at its limit for " + atLimit);
     }
 
     private PipelineStatus status(Program program, State state, String detail) {
@@ -100,31 +119,15 @@ final class Snapshot {
                 state,
                 detail,
                 sources,
-                sinks,
-                switches.stream().map(Devices::name).collect(toList()));
+                sinks, switchesOf(program).stream().map(Devices::name).collect(toList()));
     }
 
     Statistics statistics(Collection<String> names, Map<Long, Counters> counters) {
         List<Statistics.Operator> operators = new ArrayList<>();
         for (String name : names) {
-            for (Operator operator : catalog.find(name).map(Program::operators).orElse(List.of())) {
-                counters.forEach(
-                        (dpid, ofSwitch) -> {
-                            Map<String, Long> values = ofSwitch.operators.get(operator.id);
-                            if (values != null) {
-                                operators.add(
-                                        new Statistics.Operator(
-                                                name,
-                                                Devices.name(dpid),
-                                                Operator.format(operator.id),
-                                                operator.kind,
-                                                operator.name,
-                                                values));
-                            }
-                        });
-            }
-        }
-        List<Statistics.Port> ports = new ArrayList<>();
+            catalog.find(name).ifPresent(program -> addOperators(program, counters, operators));
+}
+List<Statistics.Port> ports = new ArrayList<>();
         counters.forEach(
                 (dpid, ofSwitch) ->
                         ofSwitch.ports.forEach(
@@ -138,4 +141,14 @@ final class Snapshot {
                         .collect(toList());
         return new Statistics(operators, ports, silent);
     }
+
+private void addOperators(Program program, Map<Long, Counters> counters, List<Statistics.Operator> operators) {
+Map<Long, Counters> relevant = Maps.filterKeys(counters, switchesOf(program)::contains);
+for (Operator operator : program.operators()) {
+relevant.forEach((dpid, ofSwitch) -> {
+Map<String, Long> values = ofSwitch.operators.get(operator.id);
+if (values != null) {
+operators.add(new Statistics.Operator(program.pipeline.name, Devices.name(dpid), Operator.format(operator.id), operator.kind, operator.name, values));
+}});
+}}
 }

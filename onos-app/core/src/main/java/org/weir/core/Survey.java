@@ -33,14 +33,14 @@ final class Survey {
         this.hosts = hosts;
     }
 
-    Network update(Network before, Set<Long> patched, Set<NextHop> wanted) {
+    Network update(Network before, Set<Long> patched, Set<NextHop> wanted, Optional<Long> home) {
         Map<NextHop, Network.Host> found = new HashMap<>();
         for (NextHop hop : wanted) {
             locate(hop)
                     .or(() -> Optional.ofNullable(before.hosts.get(hop)))
                     .ifPresent(host -> found.put(hop, host));
         }
-        return new Network(patched, links(before), found);
+        return new Network(patched, links(before), found, home);
     }
 
     private List<Network.Link> links(Network before) {

@@ -113,7 +113,7 @@ public class WeirManager implements WeirService {
 
     @Override
     public PipelineStatus apply(String name, String epl) {
-        return reconciler.apply(name, epl).status(name);
+        return reconciler.status(reconciler.apply(name, epl), name);
     }
 
     @Override
@@ -124,12 +124,12 @@ public class WeirManager implements WeirService {
     @Override
     public List<PipelineStatus> pipelines() {
         Snapshot now = reconciler.current();
-        return now.catalog.names().stream().map(now::status).collect(toList());
+        return now.catalog.names().stream().map(name -> reconciler.status(now, name)).collect(toList());
     }
 
     @Override
     public PipelineStatus pipeline(String name) {
-        return reconciler.current().status(name);
+        return reconciler.status(reconciler.current(), name);
     }
 
     @Override
@@ -141,8 +141,10 @@ public class WeirManager implements WeirService {
     public Statistics statistics(@Nullable String name) {
         Snapshot now = reconciler.current();
         Collection<String> names =
-                name == null ? now.catalog.names() : List.of(now.status(name).name);
-        return now.statistics(names, fleet.counters(now.switches));
+                name == null ? now.catalog.names() : List.of(reconciler.status(now, name).name);
+        Map<Long, Counters> counters = fleet.counters(now.switches, "stats");
+reconciler.checkLimits(); // So that the pipelines' states agree with these figures.
+return now.statistics(names, counters);
     }
 
     @Override
@@ -159,7 +161,7 @@ public class WeirManager implements WeirService {
     public List<RuleStatus> rules(long dpid) {
         Snapshot now = reconciler.current();
         Counters counters =
-                fleet.counters(Sets.intersection(now.switches, Set.of(dpid)))
+                fleet.counters(Sets.intersection(now.switches, Set.of(dpid)), "stats")
                         .getOrDefault(dpid, new Counters(""));
         return now.rules.on(dpid).stream()
                 .map(

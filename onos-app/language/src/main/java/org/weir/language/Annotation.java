@@ -45,9 +45,8 @@ final class Annotation {
      * Reads a statement's annotations, by name. Any statement may have a name and a description.
      */
     static ListMultimap<String, Annotation> readAll(StatementContext statement) {
-        List<String> known = List.of("Name", "Description", "public", "Source", "Field", "Sink");
-        Set<String> misplaced =
-                statement.schema() == null ? Set.of("Source", "Field") : Set.of("Sink");
+        List<String> known = List.of("Name", "Description", "public", "Source", "Field", "Sink", "State"); Set<String> misplaced =
+                statement.schema() == null ? Set.of("Source", "Field") : Set.of("Sink", "State");
         ListMultimap<String, Annotation> found = LinkedListMultimap.create();
         for (AnnotationContext node : statement.annotation()) {
             String written = node.word().getText();
@@ -64,7 +63,7 @@ final class Annotation {
                         "@"
                                 + name
                                 + " belongs before "
-                                + (name.equals("Sink") ? "a select" : "'create schema'"));
+                                + (statement.schema() != null ? "a select" : "'create schema'"));
             } else if (found.containsKey(name) && !Set.of("Field", "Sink").contains(name)) {
                 throw Errors.at(node, "@" + name + " is given twice");
             }

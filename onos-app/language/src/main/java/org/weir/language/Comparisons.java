@@ -1,4 +1,5 @@
 package org.weir.language;
+import java.util.Optional;
 
 import static java.util.Objects.requireNonNull;
 
@@ -113,7 +114,11 @@ final class Comparisons {
         return result.toString();
     }
 
-    /** Splits a condition into tests that must all be true. For them, null is as good as false. */
+    static Optional<Expr> all(List<Expr> conditions) {
+return conditions.size() > 1 ? Optional.of(Expr.of("and", Type.BOOLEAN, conditions)) : conditions.stream().findAny();
+}
+
+/** Splits a condition into tests that must all be true. For them, null is as good as false. */
     static void addConjuncts(Expr condition, List<Expr> conjuncts) {
         if (condition.is("and")) {
             condition.operands.forEach(each -> addConjuncts(each, conjuncts));

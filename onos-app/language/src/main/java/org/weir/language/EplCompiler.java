@@ -1,4 +1,6 @@
 package org.weir.language;
+import org.weir.language.plan.Sink;
+import org.weir.language.plan.Select;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
@@ -39,7 +41,8 @@ public final class EplCompiler {
     private final List<Supplier<Query>> queries = new ArrayList<>();
     private final List<StreamGraph.Draft> offered = new ArrayList<>();
     private final Map<String, Integer> occurrences = new HashMap<>();
-    private final Set<String> labels = new HashSet<>();
+    private final Set<StreamGraph.Draft> madeByStar = new HashSet<>();
+private final Set<String> labels = new HashSet<>();
 
     private EplCompiler(StreamGraph graph, boolean lenient) {
         this.graph = graph;
@@ -139,30 +142,31 @@ public final class EplCompiler {
     /** Returns the stream that the statement inserts into. */
     private Optional<StreamGraph.Draft> readQuery(
             QueryContext query, ListMultimap<String, Annotation> annotations) {
-        StreamGraph.Draft input = graph.find(query.input);
-        Selection selection = new Selection(query, input.name, input.fields);
-        StreamGraph.Draft target =
-                query.target == null ? null : insert(query.target, input, selection);
-        selection.settleTypes();
-        selection.checkSize();
-        if (target == null && !annotations.containsKey("Sink") && !lenient) {
+        Origin origin = Origin.read(query, graph);
+Selection selection = new Selection(query, origin.scope());
+StreamGraph.Draft target = query.target == null ? null : insert(query.target, origin, selection);
+selection.settleTypes();
+Clauses clauses = new Clauses(query, origin, selection);
+if (target == null && !annotations.containsKey("Sink") && !lenient) {
             throw Errors.at(
                     query,
                     "the rows of this statement go nowhere: give it a @Sink, or 'insert into'");
         }
         String label = label(query, annotations.get("Name"));
-        String text = annotations.containsKey("Name") ? label : query.getText();
-        String identity = occurrences.merge(text, 1, Integer::sum) + " " + text;
-        queries.add(
-                () ->
-                        finishQuery(
-                                identity,
-                                label,
-                                input,
-                                selection,
-                                target,
-                                annotations.get("Sink")));
-        return Optional.ofNullable(target);
+        String meaning = occurrences.merge(query.getText(), 1, Integer::sum) + " " + query.getText();
+String identity = annotations.containsKey("Name") ? "named " + label : meaning;
+Map<String, Object> limits = limits(annotations.get("State"), origin, clauses);
+queries.add(() -> {
+    origin.streams().forEach(this::checkFed);
+    Stream written = target == null ? null : graph.resolve(target);
+    boolean wildcard = selection.isWildcard(origin);
+    boolean verbatim = wildcard && graph.resolve(origin.streams().get(0)).verbatim;
+    // Rows that meet others in a stream need every field, whatever their schema left unread.
+    boolean passesThrough = wildcard && !clauses.needState() && (written == null || written.writers == 1);
+    Select select = Lowering.plan(query, origin, clauses, graph, passesThrough ? List.of() : selection.values(), verbatim);
+    return new Query(identity, meaning, label, select, limits, written, sinks(annotations.get("Sink"), selection, verbatim));
+});
+return Optional.ofNullable(target);
     }
 
     private String label(QueryContext query, List<Annotation> names) {
@@ -177,43 +181,33 @@ public final class EplCompiler {
     }
 
     private StreamGraph.Draft insert(
-            NameContext name, StreamGraph.Draft input, Selection selection) {
+            NameContext name, Origin origin, Selection selection) {
         Optional<StreamGraph.Draft> existing = graph.findOwn(name);
         existing.ifPresentOrElse(
                 stream -> selection.fitTo(stream.name, stream.fields), selection::settleTypes);
         StreamGraph.Draft target =
                 existing.orElseGet(
                         () -> graph.declare(name, Column.fields(selection.columns()), null));
-        graph.connect(name, input, target, selection.isWildcard());
+        if (existing.isEmpty() && selection.hasStar()) {
+madeByStar.add(target);
+} else if (madeByStar.contains(target)) {
+throw Errors.at(name, "a stream that 'select *' makes has one writer: declare " + Errors.quote(target.name) + " with 'create schema'");
+}
+graph.connect(name, origin.streams(), target, selection.isWildcard(origin));
         return target;
     }
 
-    private Query finishQuery(
-            String identity,
-            String label,
-            StreamGraph.Draft inputDraft,
-            Selection selection,
-            @Nullable StreamGraph.Draft targetDraft,
-            List<Annotation> sinks) {
-        checkFed(inputDraft);
-        Stream input = graph.resolve(inputDraft);
-        Stream target = targetDraft == null ? null : graph.resolve(targetDraft);
-        List<Field> row = Column.fields(selection.columns());
-        boolean wildcard = selection.isWildcard();
 
-        // Rows that meet others in a stream need every field, whatever their schema left unread.
-        boolean passesThrough = wildcard && (target == null || target.inputs.size() == 1);
-        return new Query(
-                identity,
-                label,
-                input,
-                selection.conditions,
-                passesThrough
-                        ? List.of()
-                        : Lists.transform(selection.columns(), each -> each.value),
-                target,
-                sinks.stream()
-                        .map(sink -> new Sinks(sink, row).read(wildcard && input.verbatim))
-                        .collect(toList()));
+private static Map<String, Object> limits(List<Annotation> given, Origin origin, Clauses clauses) {
+    if (given.isEmpty()) { return Map.of(); }
+    else if (origin instanceof StreamOrigin && !clauses.needState()) {
+        throw Errors.at(given.get(0).node, "this statement keeps no state");
     }
+    return StateLimits.read(given.get(0), origin instanceof JoinOrigin || clauses.needState());
+}
+
+private static List<Sink> sinks(List<Annotation> sinks, Selection selection, boolean verbatim) {
+    List<Field> row = Column.fields(selection.columns());
+    return sinks.stream().map(sink -> new Sinks(sink, row).read(verbatim)).collect(toList());
+}
 }

@@ -1,4 +1,8 @@
 package org.weir.language;
+import javax.annotation.Nullable;
+import java.util.Locale;
+import java.util.ArrayList;
+import org.weir.language.grammar.EplParser.FilterContext;
 
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
@@ -28,17 +32,11 @@ import org.weir.language.plan.Type;
 
 /** Compiles the expressions of one statement. */
 final class Expressions extends EplBaseVisitor<Expr> {
-    private final String stream;
-    private final String alias;
-    private final List<Field> fields;
+    private final Scope scope;
 
-    Expressions(String stream, String alias, List<Field> fields) {
-        this.stream = stream;
-        this.alias = alias;
-        this.fields = fields;
-    }
+Expressions(Scope scope) { this.scope = scope; }
 
-    /** Checked at every level, since some operators repeat an operand. */
+/** Checked at every level, since some operators repeat an operand. */
     static Expr bounded(Token where, Expr expr) {
         if (expr.depth > Limits.EXPRESSION_DEPTH) {
             throw Errors.at(
@@ -63,7 +61,33 @@ final class Expressions extends EplBaseVisitor<Expr> {
         return Typing.condition(node.getStart(), compile(node));
     }
 
-    private List<Expr> compileAll(List<? extends ParserRuleContext> nodes) {
+    /** Compiles an expression for a place that sees one event at a time. */
+Expr stateless(ParserRuleContext node, String place, boolean isCondition) {
+    Expr expr = isCondition ? condition(node) : compile(node);
+    if (expr.contains(Aggregates::needsState)) {
+        throw Errors.at(node, "aggregates, prev and prior cannot be in " + place);
+    }
+    return expr;
+}
+
+static Expr key(ParserRuleContext node, Expr key) {
+    if (Scope.readBy(key).isEmpty()) {
+        throw Errors.at(node, "a key must depend on a field");
+    }
+    return key;
+}
+
+/** Returns the tests that must all be true. */
+List<Expr> filters(@Nullable FilterContext filter) {
+    List<Expr> conditions = new ArrayList<>();
+    for (ExpressionContext node : filter == null ? List.<ExpressionContext>of() : filter.expression()) {
+        Comparisons.addConjuncts(stateless(node, "a filter", true), conditions);
+        new StrictFilters(scope).check(node);
+    }
+    return conditions;
+}
+
+private List<Expr> compileAll(List<? extends ParserRuleContext> nodes) {
         return nodes.stream().map(this::compile).collect(toList());
     }
 
@@ -103,8 +127,11 @@ final class Expressions extends EplBaseVisitor<Expr> {
         if (node.NOT() != null && !nullSafe) {
             throw Errors.at(node.NOT().getSymbol(), "put parentheses around 'not' and its operand");
         }
-        Expr equal =
-                Comparisons.compare(
+        if (node.NOT() != null && sides.get(0).type != sides.get(1).type && sides.stream().allMatch(each -> each.type.isNumber())) {
+// Esper's answer is then the wrong way round for null.
+throw Errors.at(node.operator, "'is not' between numbers of two types is not supported: cast one, or write 'not (a is b)'");
+}
+Expr equal = Comparisons.compare(
                         node.operator, nullSafe ? "is" : "=", sides.get(0), sides.get(1));
         return node.NOT() != null || node.UNEQUAL() != null ? Comparisons.not(equal) : equal;
     }
@@ -120,7 +147,10 @@ final class Expressions extends EplBaseVisitor<Expr> {
             return Comparisons.between(node.operator, operands, negated);
         } else if (node.IN() != null) {
             operands.addAll(compileAll(node.expression()));
-            test = Comparisons.in(node.operator, operands);
+            if (negated && operands.stream().anyMatch(Expr::isNull)) {
+throw Errors.at(node.operator, "'not in' with null in its list is never true: use 'is not null'");
+}
+test = Comparisons.in(node.operator, operands);
         } else if (node.LIKE() != null) {
             String escape =
                     node.STRING() == null ? "\\" : Literals.string(node.STRING().getSymbol());
@@ -214,7 +244,7 @@ final class Expressions extends EplBaseVisitor<Expr> {
     @Override
     public Expr visitReference(ReferenceContext node) {
         if (node.open == null) {
-            Expr field = field(node.name());
+            Expr field = scope.field(node.name());
             if (node.MINUS() == null) {
                 return field;
             }
@@ -228,34 +258,13 @@ final class Expressions extends EplBaseVisitor<Expr> {
             throw Errors.at(node, "'-' cannot stand before a function: multiply by -1");
         }
         String name = node.name().stream().map(NameContext::getText).collect(joining("."));
-        return Functions.call(node.getStart(), name, compileAll(node.expression()));
+        List<Expr> arguments = compileAll(node.expression());
+String builtIn = name.toLowerCase(Locale.ROOT);
+boolean isPlain = node.STAR() == null && node.DISTINCT() == null;
+if (Aggregates.NAMES.contains(builtIn) && !(isPlain && builtIn.matches("min|max") && arguments.size() > 1)) {
+    return Aggregates.call(node, builtIn, arguments);
+}
+return Functions.call(node.getStart(), name, isPlain ? arguments : List.of());
     }
 
-    void checkOwner(NameContext owner) {
-        if (!Names.used(owner).equals(alias)) {
-            throw Errors.at(
-                    owner,
-                    Errors.quote(owner.getText())
-                            + " is not the stream's name here, and fields do not nest");
-        }
-    }
-
-    private Expr field(List<NameContext> path) {
-        if (path.size() > 2) {
-            throw Errors.at(path.get(0), "nested fields are not supported");
-        } else if (path.size() == 2) {
-            checkOwner(path.get(0));
-        }
-        NameContext last = Iterables.getLast(path);
-        String name = Names.used(last);
-        List<String> names = Lists.transform(fields, each -> each.name);
-        int index = names.indexOf(name);
-        if (index < 0) {
-            Unsupported.refuseFeature(last.getStart());
-            throw Errors.at(
-                    last,
-                    stream + " has no field " + Errors.quote(name) + Names.suggestion(name, names));
-        }
-        return Expr.field(index, fields.get(index).type);
-    }
 }

@@ -14,10 +14,6 @@ import org.weir.language.plan.Type;
 
 /** The functions that a query can call. */
 final class Functions {
-    private static final Set<String> STATEFUL =
-            Set.of(
-                    "count", "sum", "avg", "min", "max", "stddev", "median", "avedev", "first",
-                    "last", "window", "rate", "prev", "prior");
     private static final Set<String> OF_ONE_DOUBLE =
             Set.of("floor", "ceil", "rint", "sqrt", "exp", "log", "log10", "sin", "cos", "tan");
     private static final Set<String> MATH =
@@ -43,13 +39,10 @@ final class Functions {
             return Typing.unify(where, arguments).stream()
                     .reduce((a, b) -> Expressions.bounded(where, Expr.of(operation, a.type, a, b)))
                     .orElseThrow();
-        } else if (STATEFUL.contains(builtIn)) {
-            throw Errors.at(
-                    where,
-                    Errors.quote(name) + " is not supported: it needs state, as all aggregates do");
         }
-        List<String> known = MATH.stream().map(each -> "Math." + each).sorted().collect(toList());
-        String hint = Names.suggestion(name.contains(".") ? name : "Math." + name, known);
+List<String> known = MATH.stream().map(each -> "Math." + each).sorted().collect(toList());
+        String hint = builtIn.matches("median|percentile|quantile") ? ": use approx_percentile(value, 0.5)" : Names.suggestion(name, Aggregates.NAMES);
+hint = hint.isEmpty() || MATH.contains(name) ? Names.suggestion(name.contains(".") ? name : "Math." + name, known) : hint;
         throw Errors.at(where, "the function " + Errors.quote(name) + " is not supported" + hint);
     }
 

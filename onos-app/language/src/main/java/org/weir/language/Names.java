@@ -55,13 +55,14 @@ final class Names {
     private static void refuse(Set<String> keywords, NameContext name) {
         String text = name.getText();
         if (keywords.contains(text.toLowerCase(Locale.ROOT))) {
-            throw Errors.at(
-                    name,
-                    Errors.quote(text) + " is a keyword of EPL: write `" + text + "` for a name");
-        }
-    }
+            throw Errors.at(name, keywordHint(text));
+}}
 
-    /** Returns the end of a message about an unknown name: a suggestion, or nothing. */
+static String keywordHint(String word) {
+return Errors.quote(word) + " is a keyword of EPL: write `" + word + "` for a name";
+}
+
+/** Returns the end of a message about an unknown name: a suggestion, or nothing. */
     static String suggestion(String unknown, Collection<String> known) {
         int tolerance = Math.min(3, 1 + unknown.length() / 4);
         return known.stream()

@@ -19,66 +19,43 @@ import org.weir.language.plan.Expr;
 import org.weir.language.plan.Field;
 import org.weir.language.plan.Type;
 
-/** The conditions and columns of one select statement. */
+/** The columns of one select statement. */
 final class Selection {
-    final List<Expr> conditions = new ArrayList<>();
+private final QueryContext query;
+private final Scope scope;
+private final Expressions expressions;
+private final Map<String, ParserRuleContext> places = new HashMap<>();
+private List<Column> columns = new ArrayList<>();
 
-    private final QueryContext query;
-    private final List<Field> input;
-    private final Expressions expressions;
-    private final Map<String, ParserRuleContext> places = new HashMap<>();
-    private List<Column> columns = new ArrayList<>();
-
-    Selection(QueryContext query, String stream, List<Field> input) {
-        this.query = query;
-        this.input = input;
-        if (query.alias != null) {
-            Unsupported.refuseFeature(query.alias.getStart());
-        }
-        this.expressions =
-                new Expressions(
-                        stream, query.alias == null ? stream : Names.declared(query.alias), input);
-
-        query.selection().forEach(this::select);
-        if (!query.targetColumns.isEmpty()) {
-            rename(query.targetColumns);
-        }
-        query.filters.forEach(this::filter);
-        if (query.where != null) {
-            filter(query.where);
-        }
+Selection(QueryContext query, Scope scope) {
+    this.query = query;
+    this.scope = scope;
+    this.expressions = new Expressions(scope);
+    query.selection().forEach(this::select);
+    if (!query.targetColumns.isEmpty()) {
+        rename(query.targetColumns);
     }
+}
 
-    List<Column> columns() {
+List<Column> columns() {
         return columns;
     }
 
-    /** Whether a row leaves as it came. */
-    boolean isWildcard() {
-        return query.selection().size() == 1
-                && query.selection(0).STAR() != null
-                && Column.fields(columns).equals(input);
-    }
+    List<Expr> values() { return Lists.transform(columns, each -> each.value); }
 
-    void checkSize() {
-        int steps =
-                conditions.stream().mapToInt(each -> each.steps).sum()
-                        + columns.stream().mapToInt(each -> each.value.steps).sum();
-        Expressions.checkSteps(query.getStart(), Math.max(steps, conditions.size()));
-    }
+boolean hasStar() { return query.selection().stream().anyMatch(each -> each.STAR() != null); }
 
-    private void filter(ExpressionContext node) {
-        Comparisons.addConjuncts(expressions.condition(node), conditions);
-        new StrictFilters(expressions).check(node);
-    }
+/** Whether a row leaves as it came. */
+boolean isWildcard(Origin origin) {
+    return origin instanceof StreamOrigin && query.selection().size() == 1 && hasStar()
+        && Column.fields(columns).equals(origin.streams().get(0).fields);
+}
 
-    private void select(SelectionContext node) {
+private void select(SelectionContext node) {
         if (node.STAR() != null) {
-            if (node.owner != null) {
-                expressions.checkOwner(node.owner);
-            }
-            Column.reading(input).forEach(column -> add(node, column));
-            return;
+            Scope.Relation relation = node.owner == null ? scope.only(node) : scope.named(node.owner);
+relation.columns().forEach(column -> add(node, column));
+return;
         }
         if (node.alias != null && node.AS() == null) {
             Unsupported.refuseFeature(node.getStart());
@@ -114,8 +91,7 @@ final class Selection {
     }
 
     private void rename(List<NameContext> names) {
-        if (names.size() != columns.size()
-                || query.selection().stream().anyMatch(each -> each.STAR() != null)) {
+        if (names.size() != columns.size() || hasStar()) {
             throw Errors.at(names.get(0), "give one name for each selected column, and no '*'");
         }
         List<Column> unnamed = columns;

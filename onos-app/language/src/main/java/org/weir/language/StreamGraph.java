@@ -26,7 +26,7 @@ final class StreamGraph {
         private final ParserRuleContext declaration;
         private final @Nullable Source source;
         private final List<Draft> inputs = new ArrayList<>();
-        private boolean isPublic;
+        private int writers; private boolean isPublic;
         private boolean onlyWildcards = true;
         private boolean resolving;
         private @Nullable Stream resolved;
@@ -94,14 +94,14 @@ final class StreamGraph {
         return draft;
     }
 
-    void connect(NameContext where, Draft input, Draft target, boolean wildcard) {
+    void connect(NameContext where, List<Draft> inputs, Draft target, boolean wildcard) {
         if (target.source != null) {
             throw Errors.at(
                     where,
                     Errors.quote(target.name)
                             + " has a source, so no statement can insert into it");
         }
-        target.inputs.add(input);
+        target.inputs.addAll(inputs); target.writers++;
         target.onlyWildcards &= wildcard;
     }
 
@@ -128,8 +128,7 @@ final class StreamGraph {
                             draft.name,
                             draft.fields,
                             draft.isPublic,
-                            draft.source,
-                            inputs,
+                            draft.source, draft.writers, inputs,
                             verbatim);
             checkChain(draft, draft.resolved.depth);
         }

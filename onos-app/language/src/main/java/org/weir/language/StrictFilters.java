@@ -16,14 +16,16 @@ import org.weir.language.plan.Expr;
 import org.weir.language.plan.Type;
 
 /**
- * Esper refuses a filter that compares a field with a constant of a wider type. So does Weir, since
+ * Esper refuses a filter that compares an event's value with a constant, or an earlier event's field, of a wider type. So does Weir, since
  * whatever Weir accepts must run on Esper.
  */
 final class StrictFilters {
     private final Expressions expressions;
 
-    StrictFilters(Expressions expressions) {
-        this.expressions = expressions;
+    private final Scope scope;
+
+StrictFilters(Scope scope) { this.scope = scope;
+        this.expressions = new Expressions(scope);
     }
 
     void check(ExpressionContext filter) {
@@ -56,18 +58,21 @@ final class StrictFilters {
 
     private void checkOperands(List<? extends ParserRuleContext> nodes) {
         List<Expr> operands = nodes.stream().map(expressions::compile).collect(toList());
-        int subject = nodes.size() == 2 && operands.get(0).is(Expr.CONSTANT) ? 1 : 0;
+        int subject = nodes.size() == 2 && isGiven(operands.get(0)) ? 1 : 0;
         Expr field = operands.get(subject);
-        for (int i = 0; field.is(Expr.FIELD) && i < nodes.size(); i++) {
+        for (int i = 0; !isGiven(field) && i < nodes.size(); i++) {
             Type type = operands.get(i).type;
-            if (operands.get(i).is(Expr.CONSTANT) && !type.widensTo(field.type)) {
+            if (isGiven(operands.get(i)) && !type.widensTo(field.type)) {
                 String name = Syntax.text(nodes.get(subject));
                 throw Errors.at(
                         nodes.get(i),
                         String.format(
-                                "a filter cannot compare the %s field %s with a %s constant: write cast(%s, %s)",
+                                "a filter cannot compare the %s %s with a value of type %s: write cast(%s, %s)",
                                 field.type, Errors.quote(name), type, name, type));
             }
         }
     }
+
+/** Whether its value is known before the event comes. */
+private boolean isGiven(Expr expr) { return !scope.readsOwnFields(expr); }
 }

@@ -88,8 +88,10 @@ int type = token.getType();
         Token token = (Token) symbol;
         Unsupported.explain(parser.getTokenStream(), token);
 
-        String found =
-                token.getType() == Token.EOF
+        if (token.getText().matches("[a-zA-Z]+") && token.getType() != EplLexer.WORD && parser.isExpectedToken(EplLexer.QUOTED_NAME) && followsOpening(parser, token)) {
+throw Errors.at(token, Names.keywordHint(token.getText()));
+}
+String found = token.getType() == Token.EOF
                         ? "the end of the text"
                         : Errors.quote(token.getText());
         String expected = token.equals(parser.getCurrentToken()) ? expected(parser) : "";
@@ -100,7 +102,11 @@ int type = token.getType();
                         : "expected " + expected + ", not " + found);
     }
 
-    private static String expected(Parser parser) {
+    private static boolean followsOpening(Parser parser, Token token) {
+return token.getTokenIndex() > 0 && parser.getTokenStream().get(token.getTokenIndex() - 1).getText().matches("(?i)[(,.]|as") && token.getType() != EplLexer.FROM;
+}
+
+private static String expected(Parser parser) {
         IntervalSet types = parser.getExpectedTokens();
         if (types.contains(EplLexer.CAST)) {
             return "an expression";

@@ -1,4 +1,5 @@
 package org.weir.language;
+import org.weir.language.plan.Select;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -82,7 +83,8 @@ public final class Trials {
                                         "@Sink(address = '%s', format = 'json', mtu = %d)\n",
                                         endpoint(setup.sink), setup.mtu)
                                 : "");
-                trial.epl.append(Syntax.text(statement.query())).append(";\n");
+                Annotation.readAll(statement).get("State").forEach(each -> trial.epl.append(Syntax.text(each.node)).append('\n'));
+trial.epl.append(Syntax.text(statement.query())).append(";\n");
             }
         }
         if (trial.schemas.isEmpty()) {
@@ -107,16 +109,15 @@ public final class Trials {
     private static List<String> neededFields(Pipeline pipeline, Stream stream) {
         BitSet used = new BitSet();
         for (Query query : pipeline.queries) {
-            if (query.input.equals(stream)) {
-                Iterables.concat(query.conditions, query.columns)
-                        .forEach(each -> each.collectFields(used));
-            }
-        }
-        return used.stream().mapToObj(index -> stream.fields.get(index).name).collect(toList());
+            for (Select reader : query.select.readers()) {
+if (stream.equals(reader.stream)) {
+Iterables.concat(reader.conditions, reader.columns).forEach(each -> each.collectFields(used));
+}}}
+return used.stream().mapToObj(index -> stream.fields.get(index).name).collect(toList());
     }
 
     private void addSchema(StatementContext statement, Stream stream) {
-        if (stream.inputs.isEmpty()) {
+        if (stream.writers == 0) {
             Map<String, String> types = new LinkedHashMap<>();
             stream.fields.forEach(field -> types.put(field.name, field.type.toString()));
             schemas.put(stream.name, types);

@@ -13,21 +13,21 @@ import org.weir.language.grammar.EplLexer;
 final class Unsupported {
     private static final Map<String, String> FEATURES =
             ImmutableMap.<String, String>builder()
-                    .put("#", "windows are")
-                    .put("group", "'group by' is")
-                    .put("having", "'having' is")
+                    
+                    
+                    
                     .put("order", "'order by' is")
                     .put("limit", "'limit' is")
-                    .put("output", "'output' is")
-                    .put("pattern", "patterns are")
+                    
+                    
                     .put("match_recognize", "'match_recognize' is")
-                    .put("join", "joins are")
-                    .put("inner", "joins are")
-                    .put("left", "joins are")
-                    .put("right", "joins are")
-                    .put("full", "joins are")
-                    .put("unidirectional", "joins are")
-                    .put("distinct", "'distinct' is")
+                    
+                    
+                    .put("left", "outer joins are")
+                    .put("right", "outer joins are")
+                    .put("full", "outer joins are")
+                    
+                    .put("until", "'until' is").put("while", "'while' is").put("at", "'output at' is").put("after", "'output after' is").put("snapshot", "'output snapshot' is").put("rollup", "'rollup' is").put("cube", "'cube' is").put("exists", "subqueries are").put("retain", "several windows on one stream are").put("current_timestamp", "'current_timestamp' is")
                     .put("istream", "'istream' is")
                     .put("rstream", "'rstream' is")
                     .put("irstream", "'irstream' is")
@@ -37,7 +37,7 @@ final class Unsupported {
                     .put("table", "tables are")
                     .put("variable", "variables are")
                     .put("expression", "declared expressions are")
-                    .put("on", "'on' statements are")
+                    
                     .put("update", "'update' is")
                     .put("inherits", "'inherits' is")
                     .put("copyfrom", "'copyfrom' is")
@@ -47,7 +47,7 @@ final class Unsupported {
                     .put("&", "bitwise operators are")
                     .put("|", "bitwise operators are")
                     .put("^", "bitwise operators are")
-                    .put("[", "arrays, and ranges with 'in', are")
+                    .put("[", "arrays, repeats in patterns, and ranges with 'in' are")
                     .put("?", "parameters and dynamic properties are")
                     .build();
 
@@ -64,9 +64,15 @@ final class Unsupported {
         refuseFeature(token);
         if (token.getType() == EplLexer.SELECT && previous.getType() == EplLexer.OPEN) {
             throw Errors.at(token, "subqueries are not supported");
-        } else if (followsInput(tokens, index) && Set.of(",", ".").contains(text)) {
-            throw Errors.at(token, (text.equals(",") ? "joins" : "windows") + " are not supported");
-        } else if (text.equals("=") && previous.getType() == EplLexer.EQUAL) {
+        } else if (token.getType() == EplLexer.DISTINCT) {
+throw Errors.at(token, "'select distinct' is not supported");
+} else if (token.getType() == EplLexer.MINUS && previous.getType() == EplLexer.EVERY) {
+throw Errors.at(previous, "'every-distinct' is not supported");
+} else if (token.getType() == EplLexer.ON && (index == 0 || previous.getType() == EplLexer.SEMICOLON)) {
+throw Errors.at(token, "'on' statements are not supported");
+} else if (token.getType() == EplLexer.WHEN && previous.getType() == EplLexer.OUTPUT) {
+throw Errors.at(token, "'output when' is not supported");
+} else if (text.equals("=") && previous.getType() == EplLexer.EQUAL) {
             throw Errors.at(previous, "equality is written '=', not '=='");
         } else if (text.startsWith("--")) {
             throw Errors.at(token, "a comment starts with '//' in EPL, not with '--'");
@@ -98,16 +104,4 @@ final class Unsupported {
                         .contains(token.getType());
     }
 
-    /** Whether the token is in a from clause, outside its parentheses. */
-    private static boolean followsInput(TokenStream tokens, int index) {
-        int depth = 0;
-        for (int i = index - 1; i >= 0; i--) {
-            int type = tokens.get(i).getType();
-            depth += type == EplLexer.CLOSE ? 1 : type == EplLexer.OPEN ? -1 : 0;
-            if (type == EplLexer.FROM || type == EplLexer.WHERE || type == EplLexer.SEMICOLON) {
-                return type == EplLexer.FROM && depth == 0;
-            }
-        }
-        return false;
-    }
 }

@@ -175,7 +175,9 @@ public final class Catalog {
         return readers;
     }
 
-    public Set<NextHop> nextHops() {
+    public Homed homed() { return new Homed(programs.values()); }
+
+public Set<NextHop> nextHops() {
         Set<NextHop> hops = new HashSet<>();
         programs.values().forEach(each -> hops.addAll(each.nextHops));
         return hops;

@@ -1,4 +1,13 @@
 package org.weir.planner;
+import static org.weir.planner.Sexp.atom;
+import static org.weir.planner.Sexp.clause;
+import static org.weir.planner.Sexp.clauses;
+import static org.weir.planner.Sexp.expression;
+import static org.weir.planner.Sexp.expressions;
+import static org.weir.planner.Sexp.inputs;
+import static org.weir.planner.Sexp.list;
+import static org.weir.planner.Sexp.quote;
+import static org.weir.planner.Sexp.words;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
@@ -23,8 +32,6 @@ import org.weir.language.plan.Type;
 
 /** Writes operators in the syntax that switches read. docs/protocol.md describes it. */
 final class Definitions {
-    private static final CharMatcher PLAIN =
-            CharMatcher.inRange(' ', '~').and(CharMatcher.noneOf("\"\\"));
 
     private Definitions() {}
 
@@ -62,12 +69,12 @@ final class Definitions {
                         : clause(binding.isPattern ? "like" : "equals", atom(binding.required)));
     }
 
-    static String select(List<Long> inputs, List<Expr> conditions, List<Expr> columns) {
+    static String select(List<Long> inputs, List<Expr> conditions, List<Expr> columns, boolean inserts) {
         return list(
                 "select",
                 inputs(inputs),
                 expressions("where", conditions),
-                expressions("columns", columns));
+                expressions("columns", columns), clause("inserts", inserts));
     }
 
     /** Returns the clauses of an encoder that depend on nothing but its sink. */
@@ -108,77 +115,4 @@ final class Definitions {
                 : list(name, Lists.transform(receivers, each -> quote(each.endpoint.toString())));
     }
 
-    private static String inputs(List<Long> ids) {
-        return list("input", Lists.transform(ids, Operator::format));
-    }
-
-    private static String expressions(String name, List<Expr> expressions) {
-        return expressions.isEmpty()
-                ? ""
-                : list(name, Lists.transform(expressions, Definitions::expression));
-    }
-
-    private static String expression(Expr expr) {
-        List<Expr> operands = expr.operands;
-        String type = expr.type.toString();
-        switch (expr.operation) {
-            case Expr.FIELD:
-                return list("field", String.valueOf(expr.value), type);
-            case Expr.CONSTANT:
-                return expr.isNull() ? list("null", type) : list(type, atom(expr));
-            case "cast":
-                return list("cast", type, expression(operands.get(0)));
-            case "like":
-                return list("like", expression(operands.get(0)), atom(operands.get(1)));
-            case "in":
-                List<String> set =
-                        Lists.transform(operands.subList(1, operands.size()), Definitions::atom);
-                return list("in", expression(operands.get(0)), list("set", set));
-            default:
-                return expressions(expr.operation, operands);
-        }
-    }
-
-    private static String atom(Expr constant) {
-        String text = String.valueOf(constant.value);
-        return constant.type == Type.STRING ? quote(text) : text;
-    }
-
-    private static String quote(String text) {
-        StringBuilder quoted = new StringBuilder("\"");
-        for (byte b : text.getBytes(UTF_8)) {
-            quoted.append(
-                    PLAIN.matches((char) b)
-                            ? String.valueOf((char) b)
-                            : String.format("\\%02x", b));
-        }
-        return quoted.append('"').toString();
-    }
-
-    private static String clauses(Map<String, Object> settings) {
-        return words(
-                settings.entrySet().stream()
-                        .map(each -> clause(each.getKey(), each.getValue()))
-                        .collect(toList()));
-    }
-
-    /** A flag is a clause that is there or not. */
-    private static String clause(String name, Object value) {
-        if (value instanceof Boolean) {
-            return (Boolean) value ? list(name) : "";
-        }
-        return list(name, value instanceof Character ? quote(value.toString()) : value.toString());
-    }
-
-    private static String list(String head, String... items) {
-        return list(head, List.of(items));
-    }
-
-    private static String list(String head, List<String> items) {
-        return items.isEmpty() ? "(" + head + ")" : "(" + head + " " + words(items) + ")";
-    }
-
-    private static String words(List<String> items) {
-        return items.stream().filter(each -> !each.isEmpty()).collect(joining(" "));
-    }
 }

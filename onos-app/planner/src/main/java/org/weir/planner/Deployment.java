@@ -18,7 +18,9 @@ public final class Deployment {
     /** The next hops that results cannot get to from this switch. */
     public final Set<NextHop> unreachable;
 
-    Deployment(Map<Long, String> operators, List<Flow> flows, Set<NextHop> unreachable) {
+    public final boolean reachesHome;
+
+Deployment(Map<Long, String> operators, List<Flow> flows, Set<NextHop> unreachable, boolean reachesHome) { this.reachesHome = reachesHome;
         this.operators = operators;
         this.unreachable = unreachable;
         flows.forEach(flow -> this.flows.put(flow.cookie, flow));

@@ -1,4 +1,7 @@
 package org.weir.planner;
+import org.weir.language.plan.Stateful;
+import com.google.common.collect.Iterables;
+import org.weir.language.plan.Select;
 
 import static java.util.Objects.requireNonNull;
 
@@ -29,7 +32,11 @@ public final class Program {
     public final List<Receiver> receivers = new ArrayList<>();
     public final Set<NextHop> nextHops = new LinkedHashSet<>();
 
-    final Map<Long, String> selects = new HashMap<>();
+    /** The definitions of the operators between decoders and encoders. */
+final Map<Long, String> steps = new HashMap<>();
+
+int statefulOperators;
+
     final Map<String, Encoder> encoders = new LinkedHashMap<>();
 
     /** The fields that its statements read, by the stream that they read them from. */
@@ -47,7 +54,7 @@ public final class Program {
         Map<Stream, List<Long>> writers = new LinkedHashMap<>();
         for (Query query : pipeline.queries) {
             long id = addSelect(query);
-            if (query.target != null && query.target.inputs.size() > 1) {
+            if (query.target != null && query.target.writers > 1) {
                 writers.computeIfAbsent(query.target, stream -> new ArrayList<>()).add(id);
             }
             query.sinks.forEach(sink -> addSink(query, id, sink));
@@ -55,8 +62,7 @@ public final class Program {
         writers.forEach(
                 (stream, ids) -> {
                     add(new Operator(Operator.idOf(stream), "select", stream.name));
-                    selects.put(
-                            Operator.idOf(stream), Definitions.select(ids, List.of(), List.of()));
+                    steps.put(Operator.idOf(stream), Definitions.select(ids, List.of(), List.of(), false));
                 });
         encoders.values().forEach(each -> add(each.operator));
     }
@@ -86,23 +92,45 @@ public final class Program {
     private long addSelect(Query query) {
         Stream target = query.target;
         long id =
-                target != null && target.inputs.size() == 1
+                target != null && target.writers == 1
                         ? Operator.idOf(target)
                         : Operator.idOf("query", pipeline.name, query.identity);
-        add(new Operator(id, "select", query.label));
-        selects.put(
-                id,
-                Definitions.select(
-                        List.of(Operator.idOf(query.input)), query.conditions, query.columns));
-        use(query.input, query.conditions);
-        use(query.input, query.columns);
-        if (target != null && query.columns.isEmpty()) {
-            aliases.put(target, query.input);
-        }
-        return id;
-    }
+        addSelect(query, query.select, id, "", target != null);
+if (target != null && query.select.stream != null && query.select.columns.isEmpty()) {
+    aliases.put(target, query.select.stream);
+}
+return id;
+}
 
-    private void addSink(Query query, long input, Sink sink) {
+/** The path tells the steps of one statement apart. It is empty for the last. */
+private void addSelect(Query query, Select select, long id, String path, boolean inserts) {
+long input;
+if (select.stream != null) {
+    input = Operator.idOf(select.stream);
+    use(select.stream, select.conditions);
+    use(select.stream, select.columns);
+} else {
+    input = addStateful(query, requireNonNull(select.stateful), path);
+}
+add(new Operator(id, "select", query.label + (path.isEmpty() ? "" : ", input")));
+steps.put(id, Definitions.select(List.of(input), select.conditions, select.columns, inserts));
+}
+
+private long addStateful(Query query, Stateful step, String path) {
+List<Long> inputs = new ArrayList<>();
+for (Select input : step.inputs) {
+    String below = path + "/" + inputs.size();
+    inputs.add(Operator.idOf("input", pipeline.name, query.meaning, below));
+    addSelect(query, input, Iterables.getLast(inputs), below, false);
+}
+long id = Operator.idOf("state", pipeline.name, query.meaning, path);
+add(new Operator(id, StateDefinitions.kind(step), query.label));
+steps.put(id, StateDefinitions.define(step, inputs, query.limits));
+statefulOperators++;
+return id;
+}
+
+private void addSink(Query query, long input, Sink sink) {
         String clauses = Definitions.sink(sink);
         if (!encoders.containsKey(clauses)) {
             encoders.put(clauses, new Encoder(pipeline.name, sink, clauses));
@@ -110,13 +138,13 @@ public final class Program {
             sink.receivers.forEach(each -> nextHops.add(each.nextHop));
         }
         requireNonNull(encoders.get(clauses)).inputs.add(input);
-        if (query.columns.isEmpty()) {
-            use(query.input, sink.key);
-            use(query.input, Lists.transform(sink.columns, each -> each.value));
-        }
-    }
+        Stream passed = query.select.stream;
+if (passed != null && query.select.columns.isEmpty()) {
+use(passed, sink.key);
+use(passed, Lists.transform(sink.columns, each -> each.value));
+}}
 
-    private void use(Stream stream, List<Expr> expressions) {
+private void use(Stream stream, List<Expr> expressions) {
         BitSet fields = usedFields.computeIfAbsent(stream, unused -> new BitSet());
         expressions.forEach(each -> each.collectFields(fields));
     }

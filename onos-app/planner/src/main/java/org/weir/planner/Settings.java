@@ -1,4 +1,5 @@
 package org.weir.planner;
+import java.util.Optional;
 
 import com.google.common.net.InetAddresses;
 import java.net.InetAddress;
@@ -11,7 +12,7 @@ public final class Settings {
             new Settings(
                     50000,
                     InetAddresses.forString("169.254.87.69"),
-                    InetAddresses.forString("fd57:6569:7200::1"));
+                    InetAddresses.forString("fd57:6569:7200::1"), Optional.empty());
 
     private static final int SENDER_PORT = 9870;
 
@@ -23,7 +24,9 @@ public final class Settings {
 
     public final InetAddress address6;
 
-    public Settings(int priority, InetAddress address, InetAddress address6) {
+    /** The switch that is to hold state. */ public final Optional<Long> home;
+
+public Settings(int priority, InetAddress address, InetAddress address6, Optional<Long> home) { this.home = home;
         this.priority = priority;
         this.address = address;
         this.address6 = address6;

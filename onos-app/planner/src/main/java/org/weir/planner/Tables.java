@@ -1,4 +1,5 @@
 package org.weir.planner;
+import java.util.Optional;
 
 import java.net.InetAddress;
 import java.util.ArrayList;
@@ -71,9 +72,30 @@ public final class Tables {
         add(0, priority + 1, labelled, new Actions().resubmit(LINK));
     }
 
-    /** A switch hides a fragment's port from lookups but not from actions, so it is copied. */
-    void intercept(Source source) {
-        Endpoint endpoint = source.address;
+    /** Runs a source's operators on the events that enter here. */
+void intercept(Source source) {
+intercept(source, new Actions(), true);
+}
+
+/** Does the same for the copies that other switches send. */
+void takeCopies(Source source) {
+add(LABEL, SPECIFIC, Match.ANY.with(Oxm.ETH_DST, labelOf(source)), run(source, new Actions()));
+}
+
+/** Sends events on to the home switch. Here, only what no schema takes is picked out. */
+void sendHome(Source source, Optional<Integer> port) {
+Actions copy = new Actions().set(Oxm.ETH_SRC, MAC).set(Oxm.ETH_DST, labelOf(source)).resubmit(LABEL);
+intercept(source, new Actions().onCopy(copy), !source.virtual);
+port.ifPresent(out -> add(LABEL, SPECIFIC, Match.ANY.with(Oxm.ETH_DST, labelOf(source)), new Actions().output(out)));
+}
+
+private static Actions run(Source source, Actions before) {
+return before.event(EventAction.OPERATOR, Operator.idOf(source.address));
+}
+
+/** A switch hides a fragment's port from lookups but not from actions, so it is copied. */
+private void intercept(Source source, Actions first, boolean runs) {
+Endpoint endpoint = source.address;
         Match udp = Match.ANY.toHost(endpoint.address).with(Oxm.IP_PROTO, Match.UDP);
         Match unseen = udp.with(Oxm.METADATA, 0, 1L << SOURCE_SEEN_BIT);
         Actions enter =
@@ -84,7 +106,7 @@ public final class Tables {
         add(0, priority, unseen.with(Oxm.UDP_DST, endpoint.port), enter);
         add(0, priority, unseen.with(Oxm.IP_FRAG, FIRST_FRAGMENT), enter);
 
-        Actions run = new Actions().event(EventAction.OPERATOR, Operator.idOf(endpoint));
+        Actions run = runs ? run(source, first) : first;
         long portMask = ((1L << PORT_BITS) - 1) << PORT_OFFSET;
         Match toPort = udp.with(Oxm.METADATA, (long) endpoint.port << PORT_OFFSET, portMask);
         add(SOURCE, SPECIFIC, toPort, source.virtual ? run : run.resubmit(0));
@@ -93,7 +115,11 @@ public final class Tables {
         }
     }
 
-    private static long labelOf(NextHop hop) {
+    private static long labelOf(Source source) {
+return LABEL_PREFIX | Operator.idOf(source.address) >>> 24;
+}
+
+private static long labelOf(NextHop hop) {
         return LABEL_PREFIX | Operator.idOf("label", hop.toString()) >>> 24;
     }
 

@@ -16,8 +16,28 @@ field: name type=WORD;
 query:
     (INSERT INTO target=name ('(' targetColumns+=name (',' targetColumns+=name)* ')')?)?
     SELECT selection (',' selection)*
-    FROM input=name ('(' (filters+=expression (',' filters+=expression)*)? ')')? (AS? alias=name)?
-    (WHERE where=expression)?;
+    FROM from
+    (WHERE where=expression)?
+    (GROUP BY groups+=expression (',' groups+=expression)*)?
+    (HAVING having=expression)?
+    output?;
+
+from: PATTERN '[' pattern ']' window*
+    | input ((',' input)* | (INNER? JOIN input (ON expression)?)+);
+input: stream=name filter? window* (AS? alias=name)? UNIDIRECTIONAL?;
+filter: '(' (expression (',' expression)*)? ')';
+window: ('#' (space=WORD ':')? | '.' space=WORD ':') kind=WORD ('(' (parameter (',' parameter)*)? ')')?;
+parameter: period | expression;
+period: (NUMBER WORD)+;
+output: OUTPUT kind=WORD? EVERY period;
+
+pattern: either ('->' either)*;
+either: both (OR both)*;
+both: qualified (AND qualified)*;
+qualified: qualifier=(EVERY | NOT)? guarded;
+guarded: ('(' pattern ')' | observer=timer | (tag=name '=')? stream=name filter?) (WHERE guard=timer)?;
+timer: space=WORD ':' kind=WORD '(' (parameter (',' parameter)*)? ')';
+
 selection: STAR | owner=name '.' STAR | expression (AS? alias=name)?;
 
 expression: conjunction (OR conjunction)*;
@@ -40,7 +60,7 @@ primary:
     | CASE subject=expression? (WHEN tests+=expression THEN results+=expression)+
       (ELSE otherwise=expression)? END                                   # choice
     | MINUS? name ('.' name)*
-      (open='(' (STAR | expression (',' expression)*)? ')')?             # reference
+      (open='(' DISTINCT? ((STAR | expression) (',' expression)*)? ')')?             # reference
     ;
 
 literal: sign=(MINUS | '+')? NUMBER | STRING | TRUE | FALSE | NULL;
@@ -50,26 +70,37 @@ word: WORD | SCHEMA | ESCAPE;
 AND: 'and';
 AS: 'as';
 BETWEEN: 'between';
+BY: 'by';
 CASE: 'case';
 CAST: 'cast';
 CREATE: 'create';
+DISTINCT: 'distinct';
 ELSE: 'else';
 END: 'end';
 ESCAPE: 'escape';
+EVERY: 'every';
 FALSE: 'false';
 FROM: 'from';
+GROUP: 'group';
+HAVING: 'having';
 IN: 'in';
+INNER: 'inner';
 INSERT: 'insert';
 INTO: 'into';
 IS: 'is';
+JOIN: 'join';
 LIKE: 'like';
 NOT: 'not';
 NULL: 'null';
+ON: 'on';
 OR: 'or';
+OUTPUT: 'output';
+PATTERN: 'pattern';
 SCHEMA: 'schema';
 SELECT: 'select';
 THEN: 'then';
 TRUE: 'true';
+UNIDIRECTIONAL: 'unidirectional';
 WHEN: 'when';
 WHERE: 'where';
 

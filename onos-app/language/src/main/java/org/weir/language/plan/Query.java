@@ -1,40 +1,34 @@
 package org.weir.language.plan;
-
-import java.util.List;
+import java.util.Map;
+import com.google.common.collect.ImmutableMap;
 import javax.annotation.Nullable;
+import java.util.List;
 
 /** One select statement. */
 public final class Query {
     /** Stays the same when other statements are added, changed or removed. */
     public final String identity;
 
+    /** Stays the same for as long as the statement, and so its state, means the same. */
+    public final String meaning;
+
     /** What users call it. */
     public final String label;
 
-    public final Stream input;
+    public final Select select;
 
-    /** A row passes if all of these are true. */
-    public final List<Expr> conditions;
-
-    /** Empty if rows pass with their input's fields. */
-    public final List<Expr> columns;
+    /** Limits on its state, by the names that the clauses of an operator have. */
+    public final Map<String, Object> limits;
 
     public final @Nullable Stream target;
     public final List<Sink> sinks;
 
-    public Query(
-            String identity,
-            String label,
-            Stream input,
-            List<Expr> conditions,
-            List<Expr> columns,
-            @Nullable Stream target,
-            List<Sink> sinks) {
+    public Query(String identity, String meaning, String label, Select select, Map<String, Object> limits, @Nullable Stream target, List<Sink> sinks) {
         this.identity = identity;
+        this.meaning = meaning;
         this.label = label;
-        this.input = input;
-        this.conditions = List.copyOf(conditions);
-        this.columns = List.copyOf(columns);
+        this.select = select;
+        this.limits = ImmutableMap.copyOf(limits);
         this.target = target;
         this.sinks = List.copyOf(sinks);
     }

@@ -11,8 +11,7 @@ public final class Stream {
     public final boolean isPublic;
     public final @Nullable Source source;
 
-    /** The stream that each of the statements that insert into this one reads. */
-    public final List<Stream> inputs;
+    /** How many statements insert into it. */ public final int writers;
 
     /** Whether its rows are events that no statement has changed. */
     public final boolean verbatim;
@@ -26,14 +25,13 @@ public final class Stream {
             List<Field> fields,
             boolean isPublic,
             @Nullable Source source,
-            List<Stream> inputs,
-            boolean verbatim) {
+            int writers, List<Stream> inputs, boolean verbatim) {
         this.pipeline = pipeline;
         this.name = name;
         this.fields = List.copyOf(fields);
         this.isPublic = isPublic;
         this.source = source;
-        this.inputs = List.copyOf(inputs);
+        this.writers = writers;
         this.verbatim = verbatim;
         this.depth = inputs.stream().mapToInt(each -> each.depth + 1).max().orElse(0);
     }
