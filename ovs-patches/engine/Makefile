@@ -24,6 +24,8 @@ instrumented = $(engine:%.c=$(OUT)/fuzz/%.o)
 check: $(OUT)/test-engine
 	$<
 
+replay: $(OUT)/replay
+
 fuzz: $(FUZZ_TARGETS:%=fuzz-%)
 
 fuzzers: $(FUZZ_TARGETS:%=$(OUT)/fuzzer-%)
@@ -39,6 +41,9 @@ fuzz-%: $(OUT)/fuzzer-%
 $(OUT)/test-engine: $(patsubst %.c,$(OUT)/check/%.o,$(engine) $(tests))
 	$(CC) $(CFLAGS) -o $@ $^ -lcmocka $(LDLIBS)
 
+$(OUT)/replay: $(patsubst %.c,$(OUT)/check/%.o,$(engine) tests/replay.c)
+	$(CC) $(CFLAGS) -o $@ $^ $(LDLIBS)
+
 $(OUT)/fuzzer-operator: tests/fuzz-operator.c $(instrumented)
 	$(CC) $(CFLAGS) -fsanitize=fuzzer -o $@ $^ $(LDLIBS)
 
@@ -53,5 +58,5 @@ $(OUT)/fuzz/%.o: %.c $(headers) Makefile
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) -fsanitize=fuzzer-no-link -c -o $@ $<
 
-.PHONY: check fuzz fuzzers
+.PHONY: check replay fuzz fuzzers
 .SECONDARY:

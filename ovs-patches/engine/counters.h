@@ -18,6 +18,18 @@ weir_count(struct weir_counters *counters, enum weir_counter which, uint64_t n)
     }
 }
 
+static inline void
+weir_lower(_Atomic int64_t *time, int64_t at_most)
+{
+    int64_t old = atomic_load(time);
+
+    while (at_most < old) {
+        if (atomic_compare_exchange_weak(time, &old, at_most)) {
+            break;
+        }
+    }
+}
+
 void weir_counters_read(const struct weir_counters *,
                         uint64_t values[WEIR_N_COUNTERS]);
 

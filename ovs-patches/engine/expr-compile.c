@@ -298,3 +298,18 @@ weir_exprs_compile(const struct weir_sexp *list, struct weir_scope *scope,
     }
     return true;
 }
+
+bool
+weir_conditions_compile(const struct weir_sexp *list, struct weir_scope *scope,
+                        struct weir_exprs *exprs, struct weir_verifier *v)
+{
+    if (!weir_exprs_compile(list, scope, exprs, v)) {
+        return false;
+    }
+    for (size_t i = 0; i < exprs->n; i++) {
+        if (exprs->items[i].result.type != WEIR_BOOLEAN) {
+            return WEIR_FAIL(v->error, "a condition must be boolean");
+        }
+    }
+    return true;
+}

@@ -43,6 +43,10 @@ bool weir_expr_compile(const struct weir_sexp *, struct weir_scope *,
 bool weir_exprs_compile(const struct weir_sexp *list, struct weir_scope *,
                         struct weir_exprs *, struct weir_verifier *);
 
+/* The same, for expressions that must be boolean. */
+bool weir_conditions_compile(const struct weir_sexp *list, struct weir_scope *,
+                             struct weir_exprs *, struct weir_verifier *);
+
 /* Where expressions run. */
 struct weir_frame {
     const struct weir_vector *fields;

@@ -137,30 +137,94 @@ settle_indexes(const struct weir_graph *graph)
     }
 }
 
+static struct weir_graph *
+make_graph(const struct weir_graph *old, const struct change changes[],
+           size_t n_changes, struct weir_error *error)
+{
+    struct weir_graph *graph = weir_calloc(1, sizeof *graph);
+
+    atomic_init(&graph->clock.alarm, WEIR_NEVER);
+    weir_lock_init(&graph->clock.mutex);
+    merge(graph, old, changes, n_changes);
+    if (!weir_graph_link(graph, error)) {
+        weir_graph_destroy(graph);
+        return NULL;
+    }
+    settle_indexes(old);
+    for (size_t i = 0; i < graph->clock.n_machines; i++) {
+        struct weir_operator *op = graph->clock.machines[i]->op;
+
+        weir_machine_deploy(op->machine, &op->limits, &op->state->counters,
+                            &graph->clock.alarm);
+    }
+    return graph;
+}
+
 struct weir_graph *
 weir_graph_apply(const struct weir_graph *old, const char *text,
                  struct weir_error *error)
 {
     struct weir_pool pool = { NULL };
-    struct weir_graph *graph = NULL;
     struct change *changes = NULL;
     size_t n_changes = 0;
-
-    if (read_changes(text, &changes, &n_changes, &pool, error)) {
-        graph = weir_calloc(1, sizeof *graph);
-        merge(graph, old, changes, n_changes);
-        if (weir_graph_link(graph, error)) {
-            settle_indexes(old);
-        } else {
-            weir_graph_destroy(graph);
-            graph = NULL;
-        }
-    }
+    struct weir_graph *graph
+        = (read_changes(text, &changes, &n_changes, &pool, error)
+           ? make_graph(old, changes, n_changes, error) : NULL);
 
     for (size_t i = 0; i < n_changes; i++) {
         weir_operator_unref(changes[i].op);
     }
     weir_pool_clear(&pool);
+    return graph;
+}
+
+static const struct weir_operator *
+find_stateful(const struct weir_graph *graph, const char *text,
+              struct weir_error *error)
+{
+    uint64_t id;
+
+    if (!weir_parse_id(text, &id, error)) {
+        return NULL;
+    }
+
+    const struct weir_node *node = graph ? weir_graph_find(graph, id) : NULL;
+
+    if (!node || !node->op->machine) {
+        weir_error_set(error, "no operator %s keeps state", text);
+        return NULL;
+    }
+    return node->op;
+}
+
+bool
+weir_graph_export(const struct weir_graph *graph, const char *id, FILE *out,
+                  struct weir_error *error)
+{
+    const struct weir_operator *op = find_stateful(graph, id, error);
+
+    return op && weir_machine_export(op->machine, out, error);
+}
+
+struct weir_graph *
+weir_graph_import(const struct weir_graph *old, const char *id,
+                  const char *state, struct weir_error *error)
+{
+    const struct weir_operator *op = find_stateful(old, id, error);
+
+    if (!op) {
+        return NULL;
+    }
+
+    struct weir_text text = weir_text(op->definition, strchr(op->definition, 0));
+    struct change change = {
+        op->id, weir_operator_create(op->id, text, error),
+    };
+    struct weir_graph *graph
+        = (change.op && weir_machine_import(change.op->machine, state, error)
+           ? make_graph(old, &change, 1, error) : NULL);
+
+    weir_operator_unref(change.op);
     return graph;
 }
 
@@ -172,9 +236,16 @@ weir_graph_destroy(struct weir_graph *graph)
         for (size_t i = 0; i < graph->n_nodes; i++) {
             weir_operator_unref(graph->nodes[i].op);
         }
+        pthread_mutex_destroy(&graph->clock.mutex);
         weir_pool_clear(&graph->pool);
         free(graph);
     }
+}
+
+bool
+weir_graph_has_state(const struct weir_graph *graph)
+{
+    return graph && graph->clock.n_machines;
 }
 
 size_t
@@ -190,11 +261,20 @@ weir_graph_describe(const struct weir_graph *graph, size_t index,
     const struct weir_node *node = &graph->nodes[index];
     const struct weir_operator *op = node->op;
 
-    info->id = op->id;
-    info->kind = weir_kind_name(op->kind);
-    info->definition = op->definition;
-    info->source = op->kind == WEIR_SOURCE ? node : NULL;
+    *info = (struct weir_operator_info) {
+        .id = op->id,
+        .kind = weir_kind_name(op->kind),
+        .definition = op->definition,
+        .source = op->kind == WEIR_SOURCE ? node : NULL,
+    };
     weir_counters_read(&op->state->counters, info->counters);
+    if (op->machine) {
+        info->keys = atomic_load(&op->machine->n_keys);
+        info->bytes = atomic_load(&op->machine->n_bytes);
+        info->last_refusal = atomic_load(&op->machine->last_refusal);
+        info->max_keys = op->limits.keys;
+        info->max_bytes = op->limits.bytes;
+    }
 
     /* A "select" drops nothing, and the index keeps most rows from it. */
     if (op->kind == WEIR_SELECT) {

@@ -5,11 +5,22 @@
 
 #include "operator.h"
 
-#define WEIR_MAX_DEPTH 32       /* Operators from a source to a sink. */
+#define WEIR_MAX_MACHINES 4096
+#define WEIR_MAX_DEPTH 96       /* Operators from a source to a sink. */
 #define WEIR_MAX_COLUMNS 4096   /* Of scratch space, from source to sink. */
 
 /* How many operators one event can visit, counting each visit. */
 #define WEIR_MAX_VISITS ((size_t) 2 * WEIR_MAX_OPERATORS)
+
+struct weir_clock {
+    _Atomic int64_t alarm;
+
+    /* Held to run timers, and to take rows through the queue. */
+    pthread_mutex_t mutex;
+
+    const struct weir_node **machines;  /* Each after its inputs. */
+    size_t n_machines;
+};
 
 struct weir_node {
     struct weir_operator *op;
@@ -32,15 +43,24 @@ struct weir_node {
     size_t depth;
     size_t n_columns;
     size_t n_ways;
+
+    /* See link-order.c. */
+    size_t least_inserts, most_inserts;
+    bool is_ordered;
+    struct weir_clock *clock;   /* Null if the graph needs none. */
 };
 
 struct weir_graph {
     struct weir_pool pool;
     struct weir_node *nodes;    /* Sorted by id. */
     size_t n_nodes;
+    struct weir_clock clock;
 };
+
+struct weir_node *weir_graph_find(const struct weir_graph *, uint64_t id);
 
 /* Fills in all of each node but its operator. */
 bool weir_graph_link(struct weir_graph *, struct weir_error *);
+bool weir_graph_order(struct weir_graph *, struct weir_error *);
 
 #endif /* graph.h */

@@ -19,8 +19,8 @@ compare_id_to_node(const void *id_, const void *node_)
     return (*id > node->op->id) - (*id < node->op->id);
 }
 
-static struct weir_node *
-find_node(const struct weir_graph *graph, uint64_t id)
+struct weir_node *
+weir_graph_find(const struct weir_graph *graph, uint64_t id)
 {
     return bsearch(&id, graph->nodes, graph->n_nodes, sizeof *graph->nodes,
                    compare_id_to_node);
@@ -33,10 +33,12 @@ passes_rows_through(const struct weir_operator *op)
 }
 
 static bool
-check_input(const struct weir_node *node, const struct weir_node *input,
-            struct weir_error *error)
+check_input(const struct weir_node *node, size_t index,
+            const struct weir_node *input, struct weir_error *error)
 {
     const struct weir_operator *op = node->op;
+    const struct weir_row_type *taken = (op->machine
+                                         ? &op->machine->inputs[index] : NULL);
 
     if (input->op->kind == WEIR_ENCODE
         || (op->kind == WEIR_DECODE) != (input->op->kind == WEIR_SOURCE)) {
@@ -46,6 +48,10 @@ check_input(const struct weir_node *node, const struct weir_node *input,
     }
     if (op->kind == WEIR_DECODE && op->format != input->op->format) {
         return WEIR_FAIL(error, "its source has another format");
+    }
+    if (taken && (taken->n > input->n_types
+                  || memcmp(taken->types, input->types, taken->n) != 0)) {
+        return WEIR_FAIL(error, "its input's row is not the one it takes");
     }
     WEIR_FOR_EACH_BIT (i, op->scope.fields_used) {
         if (i >= input->n_types
@@ -73,6 +79,9 @@ set_types(struct weir_graph *graph, struct weir_node *node)
         for (size_t i = 0; i < op->schema.n_fields; i++) {
             types[op->schema.fields[i].index] = op->schema.fields[i].type;
         }
+    } else if (op->machine) {
+        node->n_types = op->machine->output.n;
+        node->types = op->machine->output.types;
     } else if (op->kind == WEIR_SELECT && op->select.columns.n) {
         node->n_types = op->select.columns.n;
         node->types = types = weir_pool_alloc(&graph->pool, node->n_types, 1);
@@ -85,6 +94,13 @@ set_types(struct weir_graph *graph, struct weir_node *node)
 static void
 follow_input(struct weir_node *node, struct weir_node *input)
 {
+    size_t inserts = (input->op->kind == WEIR_SELECT
+                      && input->op->select.inserts);
+
+    if (!node->n_ways || input->least_inserts + inserts < node->least_inserts) {
+        node->least_inserts = input->least_inserts + inserts;
+    }
+    node->most_inserts = MAX(node->most_inserts, input->most_inserts + inserts);
     if (passes_rows_through(node->op)) {
         node->types = input->types;
         node->n_types = input->n_types;
@@ -114,14 +130,14 @@ check_node(struct weir_graph *graph, struct weir_node *node, size_t n_below,
     set_types(graph, node);
     node->n_ways = op->kind == WEIR_SOURCE;
     for (size_t i = 0; i < op->n_inputs; i++) {
-        struct weir_node *input = find_node(graph, op->inputs[i]);
+        struct weir_node *input = weir_graph_find(graph, op->inputs[i]);
 
         if (!input) {
             return WEIR_FAIL(error, "input %#"PRIx64" does not exist",
                              op->inputs[i]);
         }
         if (!check_node(graph, input, n_below + 1, error)
-            || !check_input(node, input, error)) {
+            || !check_input(node, i, input, error)) {
             return false;
         }
         follow_input(node, input);
@@ -155,7 +171,8 @@ list_readers(struct weir_graph *graph)
         const struct weir_node *node = &graph->nodes[i];
 
         for (size_t j = 0; j < node->op->n_inputs; j++) {
-            struct weir_node *input = find_node(graph, node->op->inputs[j]);
+            struct weir_node *input = weir_graph_find(graph,
+                                                      node->op->inputs[j]);
 
             input->readers[input->n_readers++] = node;
         }
@@ -216,5 +233,5 @@ weir_graph_link(struct weir_graph *graph, struct weir_error *error)
             index_readers(graph, &graph->nodes[i]);
         }
     }
-    return true;
+    return weir_graph_order(graph, error);
 }

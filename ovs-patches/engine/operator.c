@@ -3,30 +3,45 @@
 #include <errno.h>
 #include <stdlib.h>
 
-static weir_verify_func verify_select;
+static weir_verify_func verify_select, verify_machine;
 
 static const struct {
     const char *name;
     const char *clauses;
     weir_verify_func *verify;
+    const struct weir_machine_class *class;
 } kinds[] = {
     [WEIR_SOURCE] = {
         "source",
         "format table mirror separator header record length "
         "length-includes-prefix count-at count-width order ",
-        weir_verify_source,
+        weir_verify_source, NULL,
     },
     [WEIR_DECODE] = {
-        "decode", "input format size fields ", weir_verify_decode,
+        "decode", "input format size fields ", weir_verify_decode, NULL,
     },
     [WEIR_SELECT] = {
-        "select", "input where columns ", verify_select,
+        "select", "input where columns inserts ", verify_select, NULL,
     },
     [WEIR_ENCODE] = {
         "encode",
         "input format separator columns to unreachable key from "
         "from-producer mtu ",
-        weir_verify_encode,
+        weir_verify_encode, NULL,
+    },
+    [WEIR_WINDOW] = {
+        "window",
+        "input limits takes keep when group aggregates lookbacks "
+        "row-per-group having output originals ",
+        verify_machine, &weir_window_class,
+    },
+    [WEIR_JOIN] = {
+        "join", "input limits takes left right ",
+        verify_machine, &weir_join_class,
+    },
+    [WEIR_PATTERN] = {
+        "pattern", "input limits takes columns match ",
+        verify_machine, &weir_pattern_class,
     },
 };
 
@@ -72,19 +87,37 @@ verify_select(struct weir_operator *op, const struct weir_sexp *sexp,
 {
     struct weir_select *select = &op->select;
 
-    if (!weir_exprs_compile(weir_clause(sexp, "where"), &op->scope,
-                            &select->where, v)
-        || !weir_exprs_compile(weir_clause(sexp, "columns"), &op->scope,
-                               &select->columns, v)) {
+    select->inserts = weir_clause(sexp, "inserts");
+    return (weir_conditions_compile(weir_clause(sexp, "where"), &op->scope,
+                                    &select->where, v)
+            && weir_exprs_compile(weir_clause(sexp, "columns"), &op->scope,
+                                  &select->columns, v)
+            && (select->columns.n <= WEIR_MAX_FIELDS
+                || WEIR_FAIL(v->error, "more than %d columns",
+                             WEIR_MAX_FIELDS)));
+}
+
+static bool
+verify_machine(struct weir_operator *op, const struct weir_sexp *sexp,
+               struct weir_verifier *v)
+{
+    op->machine = weir_machine_create(kinds[op->kind].class, sexp, &op->limits,
+                                      v->error);
+    if (!op->machine) {
         return false;
     }
-    for (size_t i = 0; i < select->where.n; i++) {
-        if (select->where.items[i].result.type != WEIR_BOOLEAN) {
-            return WEIR_FAIL(v->error, "a condition must be boolean");
+    op->scope.n_columns = op->machine->scope.n_columns;
+    if (op->n_inputs != op->machine->n_inputs) {
+        return WEIR_FAIL(v->error, "\"takes\" needs a row for each input");
+    }
+    for (size_t i = 0; i < op->n_inputs; i++) {
+        for (size_t j = 0; j < i; j++) {
+            if (op->inputs[i] == op->inputs[j]) {
+                return WEIR_FAIL(v->error, "an input is given twice");
+            }
         }
     }
-    return (select->columns.n <= WEIR_MAX_FIELDS
-            || WEIR_FAIL(v->error, "more than %d columns", WEIR_MAX_FIELDS));
+    return true;
 }
 
 static bool
@@ -166,6 +199,12 @@ weir_operator_inherit(struct weir_operator *op,
         op->state = old->state;
         atomic_fetch_add(&op->state->n_refs, 1);
     }
+    if (op->machine && old->machine && !op->machine->is_imported
+        && op->machine->fingerprint == old->machine->fingerprint) {
+        weir_machine_unref(op->machine);
+        op->machine = old->machine;
+        atomic_fetch_add(&op->machine->n_refs, 1);
+    }
 }
 
 struct weir_operator *
@@ -179,6 +218,7 @@ void
 weir_operator_unref(struct weir_operator *op)
 {
     if (op && atomic_fetch_sub(&op->n_refs, 1) == 1) {
+        weir_machine_unref(op->machine);
         state_unref(op->state);
         weir_pool_clear(&op->pool);
         free(op);

@@ -6,6 +6,7 @@
 
 #include "counters.h"
 #include "format.h"
+#include "machine.h"
 
 #define WEIR_MAX_RECEIVERS 64
 
@@ -17,6 +18,11 @@ enum weir_kind {
     WEIR_DECODE,                /* Reads one schema's fields from records. */
     WEIR_SELECT,                /* Filters and projects rows. */
     WEIR_ENCODE,                /* Sends rows to a sink. */
+
+    /* These keep state, in a machine. */
+    WEIR_WINDOW,
+    WEIR_JOIN,
+    WEIR_PATTERN,
 };
 
 struct weir_source {
@@ -28,6 +34,7 @@ struct weir_source {
 struct weir_select {
     struct weir_exprs where;    /* All of these must hold. */
     struct weir_exprs columns;  /* If none, rows pass as they are. */
+    bool inserts;               /* Its rows are those of "insert into". */
 };
 
 struct weir_receiver {
@@ -76,7 +83,9 @@ struct weir_operator {
         struct weir_schema schema;
         struct weir_select select;
         struct weir_encode encode;
+        struct weir_limits limits;
     };
+    struct weir_machine *machine;
 };
 
 struct weir_operator *weir_operator_create(uint64_t id, struct weir_text,
@@ -84,7 +93,8 @@ struct weir_operator *weir_operator_create(uint64_t id, struct weir_text,
 struct weir_operator *weir_operator_ref(struct weir_operator *);
 void weir_operator_unref(struct weir_operator *);
 
-/* Makes a new operator carry on from the one that it replaces. */
+/* Makes a new operator carry on from the one that it replaces: with its
+ * counters, and with its state if that means the same and none was imported. */
 void weir_operator_inherit(struct weir_operator *,
                            const struct weir_operator *old);
 

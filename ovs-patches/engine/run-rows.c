@@ -4,18 +4,11 @@
 
 #include "index.h"
 
-/* Rows on their way to a reader. */
-struct delivery {
-    struct weir_run *run;
-    struct weir_frame frame;    /* Its scratch columns are all free. */
-    weir_rows rows;
-};
-
-static void run_node(const struct weir_node *, const struct delivery *);
+static void run_node(const struct weir_node *, const struct weir_delivery *);
 
 /* Visits of one row to one reader, which wait to be made in order. */
 struct visits {
-    struct delivery *delivery;
+    struct weir_delivery *delivery;
     size_t row;                 /* For those that are added next. */
     bool indexed;
 
@@ -83,12 +76,13 @@ add_visit(const struct weir_node *reader, void *visits)
 
 /* With several readers, each row goes to all of them before the next, so that
  * ways that meet again, in a stream or at a receiver, keep the order. */
-static void
-deliver(const struct weir_node *node, struct delivery *d)
+void
+weir_deliver(const struct weir_node *node, struct weir_delivery *d)
 {
     weir_rows rows = d->rows;
     weir_rows candidates = 0;
 
+    d->from = node;
     if (!rows) {
         return;
     } else if (node->n_readers == 1 && !node->index) {
@@ -144,7 +138,7 @@ decode_row(const struct weir_run *run, const struct weir_operator *op,
 }
 
 static void
-run_decode(const struct weir_node *node, const struct delivery *in)
+run_decode(const struct weir_node *node, const struct weir_delivery *in)
 {
     const struct weir_operator *op = node->op;
     struct weir_counters *counters = &op->state->counters;
@@ -172,23 +166,23 @@ run_decode(const struct weir_node *node, const struct delivery *in)
     weir_count(counters, WEIR_NON_FINITE, row.n_non_finite);
 
     struct weir_vector fields[WEIR_MAX_FIELDS];
-    struct delivery out = {
-        in->run, { fields, row.columns + op->scope.n_columns },
-        rows[WEIR_READ],
+    struct weir_delivery out = {
+        .run = in->run, .frame = { fields, row.columns + op->scope.n_columns },
+        .rows = rows[WEIR_READ], .time = in->time,
     };
 
     for (size_t i = 0; i < op->scope.n_columns; i++) {
         fields[i] = weir_vector_of(&row.columns[i]);
     }
-    deliver(node, &out);
+    weir_deliver(node, &out);
 }
 
 static void
-run_select(const struct weir_node *node, const struct delivery *in)
+run_select(const struct weir_node *node, const struct weir_delivery *in)
 {
     const struct weir_select *select = &node->op->select;
     struct weir_vector fields[WEIR_MAX_FIELDS];
-    struct delivery out = *in;
+    struct weir_delivery out = *in;
 
     for (size_t i = 0; i < select->where.n; i++) {
         out.rows = weir_expr_filter(&select->where.items[i], &in->frame,
@@ -206,13 +200,17 @@ run_select(const struct weir_node *node, const struct delivery *in)
         out.frame.fields = fields;
     }
     out.frame.scratch += node->op->scope.n_columns;
-    deliver(node, &out);
+    if (WEIR_UNLIKELY(node->is_ordered) && select->inserts) {
+        weir_queue_rows(node, &out);
+    } else {
+        weir_deliver(node, &out);
+    }
 }
 
 static void
-run_node(const struct weir_node *node, const struct delivery *in)
+run_node(const struct weir_node *node, const struct weir_delivery *in)
 {
-    if (!node->n_offered_to_me) {
+    if (!node->n_offered_to_me && node->op->kind < WEIR_WINDOW) {
         weir_count(&node->op->state->counters, WEIR_IN,
                    weir_rows_count(in->rows));
     }
@@ -225,7 +223,12 @@ run_node(const struct weir_node *node, const struct delivery *in)
         run_select(node, in);
         break;
     case WEIR_ENCODE:
-        weir_send_rows(in->run, node->op, &in->frame, in->rows);
+        weir_send_rows(node->op, in);
+        break;
+    case WEIR_WINDOW:
+    case WEIR_JOIN:
+    case WEIR_PATTERN:
+        weir_run_machine(node, in);
         break;
     case WEIR_SOURCE:           /* Is nobody's reader. */
         break;
@@ -235,7 +238,25 @@ run_node(const struct weir_node *node, const struct delivery *in)
 void
 weir_run_chunk(struct weir_run *run, weir_rows rows)
 {
-    struct delivery d = { run, { NULL, run->workspace->columns }, rows };
+    const struct weir_node *source = run->source;
+    struct weir_delivery d = {
+        .run = run, .frame.scratch = run->workspace->columns, .rows = rows,
+        .time = run->now,
+    };
 
-    deliver(run->source, &d);
+    if (WEIR_LIKELY(!source->is_ordered) || !rows) {
+        weir_deliver(source, &d);
+        return;
+    }
+
+    bool locked = weir_lock(&source->clock->mutex);
+
+    WEIR_FOR_EACH_BIT (row, rows) {
+        d.rows = weir_row_bit(row);
+        weir_deliver(source, &d);
+        weir_run_queue(run);
+    }
+    if (locked) {
+        pthread_mutex_unlock(&source->clock->mutex);
+    }
 }

@@ -1,7 +1,7 @@
 /* Encodes rows, and packs them into datagrams.
  *
- * A datagram holds only results of one incoming datagram, so a producer that
- * sends one event at a time is heard one event at a time. */
+ * A datagram holds only results of one incoming datagram, or of timers, so a
+ * producer that sends one event at a time is heard one event at a time. */
 
 #include "run.h"
 
@@ -39,13 +39,6 @@ choose_receiver(const struct weir_encode *encode,
     return best;
 }
 
-/* Records that go as they were sent keep their datagram's header. */
-static size_t
-header_size(const struct weir_run *run, const struct weir_operator *op)
-{
-    return op->format ? 0 : run->source->op->source.framing.header_size;
-}
-
 static void
 emit_parcel(struct weir_run *run, struct weir_parcel *parcel)
 {
@@ -59,11 +52,10 @@ emit_parcel(struct weir_run *run, struct weir_parcel *parcel)
         .size = parcel->size,
         .origin = parcel->origin,
         .to = parcel->to,
-        .from = &op->encode.from,
-        .from_producer = op->encode.from_producer,
+        .from = parcel->from,
     };
 
-    if (header_size(run, op)) {
+    if (parcel->is_framed) {
         weir_framing_set_count(&run->source->op->source.framing,
                                parcel->payload, parcel->n_records);
     }
@@ -90,23 +82,82 @@ release_parcel(struct weir_run *run, struct weir_parcel *parcel)
     parcel->op = NULL;
 }
 
+static bool
+same_endpoint(const struct weir_endpoint *a, const struct weir_endpoint *b)
+{
+    return (a == b || (a->port == b->port && a->ipv6 == b->ipv6
+                       && !memcmp(a->address, b->address, a->ipv6 ? 16 : 4)));
+}
+
+/* Finds what a row stands for, and returns whether its datagram ends with it.
+ * A datagram's last record may lack its newline.  If it reaches a receiver by
+ * two ways, the two copies must not run into one. */
+static bool
+find_record(const struct weir_delivery *d, size_t row,
+            struct weir_text *header, struct weir_text *record)
+{
+    if (d->original) {
+        *header = d->original->header;
+        *record = d->original->record;
+        return (weir_text_len(*header) || !weir_text_len(*record)
+                || weir_text_last(*record) != '\n');
+    }
+
+    const struct weir_chunk *chunk = &d->run->workspace->chunk;
+    const struct weir_datagram *origin
+        = &d->run->datagrams[chunk->origins[row]];
+
+    *header = weir_text(origin->payload, origin->payload
+                        + d->run->source->op->source.framing.header_size);
+    *record = chunk->records[row].raw;
+    return (record->end == origin->payload + origin->size
+            && weir_text_last(*record) != '\n');
+}
+
+static const struct weir_endpoint *
+choose_sender(const struct weir_encode *encode, const struct weir_delivery *d,
+              size_t origin)
+{
+    const struct weir_endpoint *producer
+        = (!encode->from_producer ? NULL
+           : !d->original ? &d->run->datagrams[origin].producer
+           : weir_text_len(d->original->record) ? &d->original->producer
+           : NULL);
+
+    return (producer && producer->ipv6 == encode->from.ipv6 ? producer
+            : &encode->from);
+}
+
 /* An address always gets the same parcel, whichever operator writes to it, so
  * its results leave in order. */
 static struct weir_parcel *
-claim_parcel(struct weir_run *run, const struct weir_operator *op,
-             const struct weir_receiver *receiver, size_t origin)
+claim_parcel(const struct weir_operator *op, const struct weir_delivery *d,
+             const struct weir_receiver *receiver, size_t row)
 {
+    struct weir_run *run = d->run;
+    size_t origin = run->workspace->chunk.origins[row];
     size_t slot = receiver->hash % WEIR_N_PARCELS;
     struct weir_parcel *parcel = &run->workspace->parcels[slot];
+    const struct weir_endpoint *from = choose_sender(&op->encode, d, origin);
 
     if (parcel->op && parcel->op != op) {
         release_parcel(run, parcel);
-    } else if (parcel->op && (parcel->to != &receiver->endpoint
-                              || parcel->origin != origin)) {
+    } else if (parcel->op
+               && (parcel->to != &receiver->endpoint
+                   || parcel->origin != origin
+                   || !same_endpoint(parcel->from, from)
+                   || (d->original
+                       ? parcel->is_framed || weir_text_len(d->original->header)
+                       : parcel->from == &parcel->producer))) {
         emit_parcel(run, parcel);
+    }
+    if (d->original) {
+        parcel->producer = *from;
+        from = &parcel->producer;
     }
     parcel->op = op;
     parcel->to = &receiver->endpoint;
+    parcel->from = from;
     parcel->origin = origin;
     run->workspace->parcels_in_use |= UINT64_C(1) << slot;
     return parcel;
@@ -114,8 +165,8 @@ claim_parcel(struct weir_run *run, const struct weir_operator *op,
 
 /* Returns WEIR_PASSED, or the reason why the row was not appended. */
 static enum weir_counter
-append(const struct weir_run *run, struct weir_parcel *parcel,
-       struct weir_outgoing *out)
+append(struct weir_parcel *parcel, struct weir_outgoing *out,
+       struct weir_text header, struct weir_text record)
 {
     const struct weir_operator *op = parcel->op;
     size_t room = op->encode.mtu - (parcel->to->ipv6 ? IPV6_OVERHEAD
@@ -124,18 +175,15 @@ append(const struct weir_run *run, struct weir_parcel *parcel,
 
     if (parcel->n_records) {
         w.pos += parcel->size;
-    } else if (header_size(run, op)) {
-        weir_put(&w, run->datagrams[parcel->origin].payload,
-                 header_size(run, op));
+    } else if (weir_text_len(header)) {
+        weir_put(&w, header.start, weir_text_len(header));
     }
 
     out->n_non_finite = 0;
-    if (!op->format) {
-        struct weir_text raw = run->workspace->chunk.records[out->row].raw;
-
-        weir_put(&w, raw.start, weir_text_len(raw));
-    } else if (!op->format->encode(out, &w)) {
+    if (op->format ? !op->format->encode(out, &w) : !weir_text_len(record)) {
         return WEIR_UNENCODABLE;
+    } else if (!op->format) {
+        weir_put(&w, record.start, weir_text_len(record));
     }
 
     if (w.overflow) {
@@ -146,23 +194,11 @@ append(const struct weir_run *run, struct weir_parcel *parcel,
     return WEIR_PASSED;
 }
 
-/* A datagram's last record may lack its newline.  If it reaches a receiver by
- * two ways, the two copies must not run into one. */
-static bool
-is_unterminated(const struct weir_run *run, size_t row)
-{
-    const struct weir_chunk *chunk = &run->workspace->chunk;
-    const struct weir_datagram *origin = &run->datagrams[chunk->origins[row]];
-    struct weir_text raw = chunk->records[row].raw;
-
-    return (raw.end == origin->payload + origin->size
-            && weir_text_last(raw) != '\n');
-}
-
 void
-weir_send_rows(struct weir_run *run, const struct weir_operator *op,
-               const struct weir_frame *frame, weir_rows rows)
+weir_send_rows(const struct weir_operator *op, const struct weir_delivery *d)
 {
+    const struct weir_frame *frame = &d->frame;
+    const weir_rows rows = d->rows;
     const struct weir_encode *encode = &op->encode;
     struct weir_vector vectors[WEIR_MAX_OUTPUTS], key[WEIR_MAX_FIELDS];
     const size_t n_keys = encode->key.n;
@@ -187,19 +223,21 @@ weir_send_rows(struct weir_run *run, const struct weir_operator *op,
             continue;
         }
 
-        struct weir_parcel *parcel = claim_parcel(
-            run, op, to, run->workspace->chunk.origins[row]);
+        struct weir_parcel *parcel = claim_parcel(op, d, to, row);
+        struct weir_text header = { NULL, NULL }, record = { NULL, NULL };
+        bool is_last = !op->format && find_record(d, row, &header, &record);
 
         out.row = row;
+        parcel->is_framed = weir_text_len(header) && !d->original;
 
-        enum weir_counter fate = append(run, parcel, &out);
+        enum weir_counter fate = append(parcel, &out, header, record);
 
         if (fate == WEIR_OVERSIZED && parcel->n_records) {
-            emit_parcel(run, parcel);
-            fate = append(run, parcel, &out);
+            emit_parcel(d->run, parcel);
+            fate = append(parcel, &out, header, record);
         }
-        if (!op->format && is_unterminated(run, row)) {
-            emit_parcel(run, parcel);
+        if (is_last) {
+            emit_parcel(d->run, parcel);
         }
         weir_count(&op->state->counters, fate, fate != WEIR_PASSED);
         weir_count(&op->state->counters, WEIR_NON_FINITE, out.n_non_finite);

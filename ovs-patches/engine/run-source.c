@@ -5,6 +5,9 @@
 
 #include <stdlib.h>
 
+/* The work that one call does for no event of its own: well under 1 ms. */
+#define SPARE_STEPS 160
+
 /* Moves the records that stay to the front of one datagram. */
 struct leftovers {
     struct weir_datagram *datagram;
@@ -158,15 +161,20 @@ split(struct splitter *s, size_t origin)
 
 void
 weir_source_run(const struct weir_node *source,
-                struct weir_datagram datagrams[], size_t n,
+                struct weir_datagram datagrams[], size_t n, int64_t now,
                 struct weir_workspace *workspace, weir_emit_func *emit,
                 void *aux)
 {
     const struct weir_framing *framing = &source->op->source.framing;
     struct weir_counters *counters = &source->op->state->counters;
-    struct splitter s = { .run = { source, datagrams, workspace, emit, aux } };
+    struct splitter s = {
+        .run = { source, datagrams, workspace, emit, aux, now, SPARE_STEPS },
+    };
     size_t n_bytes = 0;
 
+    if (WEIR_UNLIKELY(weir_source_deadline(source) <= now)) {
+        weir_run_timers(&s.run);
+    }
     open_chunk(&s);
     for (size_t i = 0; i < n; i++) {
         struct weir_datagram *datagram = &datagrams[i];

@@ -28,7 +28,9 @@ struct weir_chunk {
 /* A datagram that is being filled. */
 struct weir_parcel {
     const struct weir_operator *op;
-    const struct weir_endpoint *to;
+    const struct weir_endpoint *to, *from;
+    struct weir_endpoint producer;      /* For 'from', of a stored event. */
+    bool is_framed;                     /* It has its origin's header. */
     size_t origin;
     size_t size;
     size_t n_records;
@@ -40,6 +42,7 @@ struct weir_parcel {
 };
 
 #define WEIR_N_PARCELS 32
+#define WEIR_QUEUE_BYTES ((size_t) 1 << 20)
 
 struct weir_workspace {
     struct weir_chunk chunk;
@@ -47,7 +50,10 @@ struct weir_workspace {
     struct weir_parcel parcels[WEIR_N_PARCELS];
     char split_text[WEIR_SPARE_BYTES];
     char decoded_text[WEIR_SPARE_BYTES];
+    char header[WEIR_MAX_PAYLOAD];
     struct weir_column columns[WEIR_MAX_COLUMNS];
+    size_t queue_end;
+    _Alignas(max_align_t) char queue[WEIR_QUEUE_BYTES];
 };
 
 struct weir_run {
@@ -56,14 +62,37 @@ struct weir_run {
     struct weir_workspace *workspace;
     weir_emit_func *emit;
     void *aux;
+    int64_t now;
+    size_t spare_steps;         /* For machines, beyond what each event earns. */
+};
+
+/* Rows on their way to a reader. */
+struct weir_delivery {
+    struct weir_run *run;
+    struct weir_frame frame;    /* Its scratch columns are all free. */
+    weir_rows rows;
+    int64_t time;
+    const struct weir_node *from;
+
+    /* Null where the rows come from the chunk's records of the same index. */
+    const struct weir_original *original;
 };
 
 /* Takes some records of the workspace's chunk through the operators. */
 void weir_run_chunk(struct weir_run *, weir_rows);
 
-/* Writes 'rows' to the encoder's receivers. */
-void weir_send_rows(struct weir_run *, const struct weir_operator *encoder,
-                    const struct weir_frame *, weir_rows rows);
+/* Gives an operator's rows to its readers. */
+void weir_deliver(const struct weir_node *, struct weir_delivery *);
+
+void weir_run_machine(const struct weir_node *, const struct weir_delivery *);
+void weir_run_timers(struct weir_run *);
+
+/* Puts off weir_deliver() until weir_run_queue(). */
+void weir_queue_rows(const struct weir_node *, const struct weir_delivery *);
+void weir_run_queue(struct weir_run *);
+
+/* Writes rows to the encoder's receivers. */
+void weir_send_rows(const struct weir_operator *, const struct weir_delivery *);
 
 /* Emits the datagrams that are still open. */
 void weir_send_rest(struct weir_run *);

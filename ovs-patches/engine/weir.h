@@ -13,23 +13,26 @@
  * weir_graph_apply() verifies operators and links them into a graph.  Events
  * enter at a "source" operator, through weir_source_run(), and results leave
  * through a callback.  Whatever the verifier accepts runs in bounded time,
- * without allocating.
+ * without calling malloc().  Times are milliseconds since 1970.
  *
  * Thread safety
  * -------------
  *
- * A graph is immutable but for its atomic counters, so any number of threads
- * may run it, each with a workspace of its own.  A change makes a new graph,
- * which shares the unchanged operators.  The caller destroys the old one once
- * no thread runs it, from any thread.
+ * A graph is immutable but for its atomic counters and its operators' state,
+ * which has locks of its own.  So any number of threads may run it, each with
+ * a workspace of its own.  A change makes a new graph, which shares the
+ * unchanged operators.  The caller destroys the old one once no thread runs it
+ * or an earlier one.  One thread at a time makes changes and exports state.
  */
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 #define WEIR_MAX_PAYLOAD 9216   /* Bytes of UDP payload, in or out. */
 #define WEIR_MAX_OPERATORS 65536
+#define WEIR_NEVER INT64_MAX
 
 struct weir_error {
     char text[256];
@@ -53,9 +56,14 @@ struct weir_error {
     WEIR_COUNTER(NO_SINK, "drop_no_sink")                                   \
     WEIR_COUNTER(NO_BUFFER, "drop_no_buffer")                               \
     WEIR_COUNTER(STATE_FULL, "drop_state_full")                             \
+    WEIR_COUNTER(NO_TIMESTAMP, "drop_no_timestamp")                         \
                                                                             \
     /* Outside the sum. */                                                  \
     WEIR_COUNTER(NON_FINITE, "non_finite")                                  \
+    WEIR_COUNTER(ROWS, "rows")                                              \
+    WEIR_COUNTER(WITHHELD, "withheld")                                      \
+    WEIR_COUNTER(EXPIRED, "expired")                                        \
+    WEIR_COUNTER(LOST_TO_LIMIT, "lost_to_limit")                            \
     WEIR_COUNTER(DATAGRAMS, "datagrams")                                    \
     WEIR_COUNTER(BYTES, "bytes")
 
@@ -79,6 +87,10 @@ struct weir_operator_info {
     const char *definition;
     const struct weir_node *source;     /* Null unless it is a source. */
     uint64_t counters[WEIR_N_COUNTERS];
+
+    /* These are 0 unless it keeps state. */
+    uint64_t keys, max_keys, bytes, max_bytes;
+    int64_t last_refusal;               /* For lack of room, or 0. */
 };
 
 /* Returns 'old' (null for an empty graph) with all of 'changes' made, or null
@@ -87,6 +99,15 @@ struct weir_graph *weir_graph_apply(const struct weir_graph *old,
                                     const char *changes, struct weir_error *);
 void weir_graph_destroy(struct weir_graph *);
 
+/* These take the id of an operator as text.  An import returns a graph in
+ * which that operator has the given state in place of its own. */
+bool weir_graph_export(const struct weir_graph *, const char *id, FILE *,
+                       struct weir_error *);
+struct weir_graph *weir_graph_import(const struct weir_graph *old,
+                                     const char *id, const char *state,
+                                     struct weir_error *);
+
+bool weir_graph_has_state(const struct weir_graph *);
 size_t weir_graph_size(const struct weir_graph *);
 void weir_graph_describe(const struct weir_graph *, size_t index,
                          struct weir_operator_info *);
@@ -96,10 +117,17 @@ uint8_t weir_source_table(const struct weir_node *);
 
 /* Running. */
 
+struct weir_endpoint {
+    uint8_t address[16];        /* An IPv4 address takes the first 4 bytes. */
+    uint16_t port;
+    bool ipv6;
+};
+
 struct weir_datagram {
     /* The engine cuts the records that it takes out of the payload. */
     char *payload;
     size_t size;
+    struct weir_endpoint producer;
 
     /* WEIR_IN, or the counter that says why there is no usable payload. */
     enum weir_counter status;
@@ -108,20 +136,15 @@ struct weir_datagram {
     bool consumed;
 };
 
-struct weir_endpoint {
-    uint8_t address[16];        /* An IPv4 address takes the first 4 bytes. */
-    uint16_t port;
-    bool ipv6;
-};
-
 struct weir_result {
     const char *payload;
     size_t size;
     size_t origin;              /* Index of the datagram that caused it. */
     const struct weir_endpoint *to;
     const struct weir_endpoint *from;
-    bool from_producer;         /* Prefer the origin's address to 'from'. */
 };
+
+#define WEIR_NO_ORIGIN SIZE_MAX /* A timer caused it. */
 
 /* Returns false if there is no buffer for the result. */
 typedef bool weir_emit_func(void *aux, const struct weir_result *);
@@ -129,8 +152,13 @@ typedef bool weir_emit_func(void *aux, const struct weir_result *);
 struct weir_workspace *weir_workspace_create(void);
 void weir_workspace_destroy(struct weir_workspace *);
 
+/* First does some of the work that is due by 'now', in all of the source's
+ * graph.  A call with no datagram does only that. */
 void weir_source_run(const struct weir_node *source, struct weir_datagram[],
-                     size_t n, struct weir_workspace *, weir_emit_func *,
-                     void *aux);
+                     size_t n, int64_t now, struct weir_workspace *,
+                     weir_emit_func *, void *aux);
+
+/* Returns a time before which no work is due in the source's graph. */
+int64_t weir_source_deadline(const struct weir_node *source);
 
 #endif /* weir.h */

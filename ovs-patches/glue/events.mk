@@ -15,6 +15,10 @@ lib_libopenvswitch_la_SOURCES += \
 	lib/ofp-actions-event.h \
 	lib/ofp-event.c \
 	lib/ofp-event.h \
+	lib/weir/aggregate.c \
+	lib/weir/aggregate.h \
+	lib/weir/arena.c \
+	lib/weir/arena.h \
 	lib/weir/classic-test.c \
 	lib/weir/classic.h \
 	lib/weir/counters.c \
@@ -38,27 +42,54 @@ lib_libopenvswitch_la_SOURCES += \
 	lib/weir/index.h \
 	lib/weir/intervals.c \
 	lib/weir/intervals.h \
+	lib/weir/join.c \
 	lib/weir/like.c \
 	lib/weir/like.h \
+	lib/weir/link-order.c \
 	lib/weir/link.c \
+	lib/weir/list.h \
+	lib/weir/machine-setup.c \
+	lib/weir/machine.c \
+	lib/weir/machine.h \
 	lib/weir/number.c \
 	lib/weir/number.h \
 	lib/weir/operator.c \
 	lib/weir/operator.h \
+	lib/weir/pane.c \
+	lib/weir/pane.h \
+	lib/weir/pattern-setup.c \
+	lib/weir/pattern.c \
+	lib/weir/pattern.h \
 	lib/weir/run-rows.c \
 	lib/weir/run-send.c \
 	lib/weir/run-source.c \
+	lib/weir/run-state.c \
 	lib/weir/run.h \
 	lib/weir/sexp.c \
 	lib/weir/sexp.h \
+	lib/weir/sketch.c \
+	lib/weir/sketch.h \
+	lib/weir/snapshot.c \
+	lib/weir/snapshot.h \
+	lib/weir/stored.c \
+	lib/weir/stored.h \
 	lib/weir/support.c \
 	lib/weir/support.h \
+	lib/weir/table.c \
+	lib/weir/table.h \
 	lib/weir/text.h \
+	lib/weir/tree.c \
+	lib/weir/tree.h \
 	lib/weir/value.c \
 	lib/weir/value.h \
 	lib/weir/verify-input.c \
 	lib/weir/verify-output.c \
-	lib/weir/weir.h
+	lib/weir/weir.h \
+	lib/weir/window-output.c \
+	lib/weir/window-snapshot.c \
+	lib/weir/window-verify.c \
+	lib/weir/window.c \
+	lib/weir/window.h
 
 ofproto_libofproto_la_SOURCES += \
 	ofproto/event-bridge.c \

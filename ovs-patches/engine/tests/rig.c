@@ -1,5 +1,6 @@
 #include "rig.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,7 +9,7 @@
 
 #define MAX_CHANGE ((size_t) 8 << 20)
 
-struct rig rig;
+struct rig rig = { .now = RIG_EPOCH };
 static uint64_t n_random;
 
 void
@@ -48,7 +49,17 @@ rig_reset(void)
     forget_results();
     free(rig.rest);
     weir_graph_destroy(rig.graph);
-    rig = (struct rig) { .workspace = rig.workspace };
+    rig = (struct rig) { .workspace = rig.workspace, .now = RIG_EPOCH };
+}
+
+static bool
+replace_graph(struct weir_graph *graph)
+{
+    if (graph) {
+        weir_graph_destroy(rig.graph);
+        rig.graph = graph;
+    }
+    return graph;
 }
 
 bool
@@ -62,14 +73,46 @@ rig_try(const char *format, ...)
                 < MAX_CHANGE);
     va_end(args);
 
-    struct weir_graph *graph = weir_graph_apply(rig.graph, changes,
-                                                &rig.error);
+    return replace_graph(weir_graph_apply(rig.graph, changes, &rig.error));
+}
 
-    if (graph) {
-        weir_graph_destroy(rig.graph);
-        rig.graph = graph;
+char *
+rig_export(uint64_t id)
+{
+    char name[32];
+    char *state;
+    size_t size;
+    FILE *out = open_memstream(&state, &size);
+
+    rig_print(name, sizeof name, "%"PRIu64, id);
+    RIG_REQUIRE(out && weir_graph_export(rig.graph, name, out, &rig.error)
+                && !fclose(out));
+    return state;
+}
+
+bool
+rig_try_import(uint64_t id, const char *state)
+{
+    char name[32];
+
+    rig_print(name, sizeof name, "%"PRIu64, id);
+    return replace_graph(weir_graph_import(rig.graph, name, state, &rig.error));
+}
+
+void
+rig_move_state(void)
+{
+    for (size_t i = 0; i < weir_graph_size(rig.graph); i++) {
+        struct weir_operator_info info;
+
+        weir_graph_describe(rig.graph, i, &info);
+        if (info.max_keys) {
+            char *state = rig_export(info.id);
+
+            RIG_REQUIRE(rig_try_import(info.id, state));
+            free(state);
+        }
     }
-    return graph;
 }
 
 void
@@ -122,13 +165,14 @@ record_result(void *aux WEIR_UNUSED, const struct weir_result *result)
     }
     rig.results[rig.n_results++] = (struct rig_result) {
         copy(result->payload, result->size), result->size, *result->to,
+        *result->from,
     };
     rig.output_size += result->size;
     return true;
 }
 
-static struct weir_operator_info
-describe(uint64_t id)
+struct weir_operator_info
+rig_describe(uint64_t id)
 {
     struct weir_operator_info info = { .id = ~id };
 
@@ -154,15 +198,31 @@ check_counters(void)
     }
 }
 
-void
-rig_run(struct weir_datagram datagrams[], size_t n)
+static const struct weir_node *
+first_source(void)
+{
+    struct weir_operator_info info = { .source = NULL };
+
+    for (size_t i = 0; !info.source; i++) {
+        RIG_REQUIRE(i < weir_graph_size(rig.graph));
+        weir_graph_describe(rig.graph, i, &info);
+    }
+    return info.source;
+}
+
+static void
+run_once(struct weir_datagram datagrams[], size_t n)
 {
     if (!rig.workspace) {
         rig.workspace = weir_workspace_create();
     }
-    forget_results();
-    weir_source_run(describe(1).source, datagrams, n, rig.workspace,
+    weir_source_run(first_source(), datagrams, n, rig.now, rig.workspace,
                     record_result, NULL);
+}
+
+static void
+finish_run(void)
+{
     check_counters();
 
     char *p = rig.output = weir_calloc(rig.output_size + 1, 1);
@@ -171,6 +231,26 @@ rig_run(struct weir_datagram datagrams[], size_t n)
         memcpy(p, rig.results[i].payload, rig.results[i].size);
         p += rig.results[i].size;
     }
+}
+
+void
+rig_run(struct weir_datagram datagrams[], size_t n)
+{
+    forget_results();
+    run_once(datagrams, n);
+    finish_run();
+}
+
+const char *
+rig_wait_until(int64_t time)
+{
+    rig.now = time;
+    forget_results();
+    while (weir_source_deadline(first_source()) <= time) {
+        run_once(NULL, 0);
+    }
+    finish_run();
+    return rig.output;
 }
 
 const char *
@@ -199,7 +279,7 @@ rig_send(const char *text)
 uint64_t
 rig_count(uint64_t id, enum weir_counter counter)
 {
-    return describe(id).counters[counter];
+    return rig_describe(id).counters[counter];
 }
 
 uint64_t

@@ -1,7 +1,8 @@
 #ifndef WEIR_TESTS_RIG_H
 #define WEIR_TESTS_RIG_H 1
 
-/* One graph, and a record of what comes out of it.  Source 1 takes all input.
+/* One graph, and a record of what comes out of it.  Its first source takes all
+ * input.
  *
  * After every datagram the rig checks that each operator's counters add up,
  * and aborts if they do not. */
@@ -13,7 +14,7 @@
 struct rig_result {
     char *payload;              /* With a null after it. */
     size_t size;
-    struct weir_endpoint to;
+    struct weir_endpoint to, from;
 };
 
 struct rig {
@@ -21,6 +22,7 @@ struct rig {
     struct weir_workspace *workspace;
     struct weir_error error;
     bool out_of_buffers;
+    int64_t now;
 
     /* From the latest datagram. */
     struct rig_result *results;
@@ -58,6 +60,18 @@ void rig_read(const char *format, const char *source, const char *decode,
 const char *rig_send(const char *);
 const char *rig_send_bytes(const void *, size_t size);
 
+/* Moves the clock, and returns 'rig.output' for all work that is due. */
+const char *rig_wait_until(int64_t time);
+#define RIG_EPOCH INT64_C(1700000000000)
+
+/* Returns an operator's state, which the caller frees. */
+char *rig_export(uint64_t id);
+bool rig_try_import(uint64_t id, const char *state);
+
+/* Exports the state of each operator, and imports it again. */
+void rig_move_state(void);
+
+struct weir_operator_info rig_describe(uint64_t id);
 void rig_run(struct weir_datagram[], size_t n);
 uint64_t rig_count(uint64_t id, enum weir_counter);
 

@@ -115,7 +115,7 @@ TEST(graph_longest_chain)
     for (int i = 4; i <= WEIR_MAX_DEPTH; i++) {
         RIG_CHANGE("add %d (select (input %d))", 100 + i, 99 + i);
     }
-    EXPECT_REFUSAL("chain of more than 32", "add 99 (select (input %d))",
+    EXPECT_REFUSAL("chain of more than 96", "add 99 (select (input %d))",
                    100 + WEIR_MAX_DEPTH);
 }
 

@@ -8,6 +8,7 @@
  * operator would then see one producer's events out of order. */
 
 #include "event-datapath.h"
+#include "event-registry.h"
 
 BUILD_ASSERT_DECL(MAX_RECIRC_DEPTH < EVENT_MAX_DEPTH);
 
@@ -118,19 +119,71 @@ dp_netdev_recirculate_results(struct dp_packet_batch *results, void *pmd)
     (*depth)--;
 }
 
-static void
-dp_execute_event_action(struct dp_netdev_pmd_thread *pmd,
-                        struct dp_packet_batch *packets, uint32_t id)
+static struct event_outlet
+dp_netdev_event_outlet(struct dp_netdev_pmd_thread *pmd)
 {
     uint32_t depth = *recirc_depth_get();
-    struct event_outlet outlet = {
+
+    return (struct event_outlet) {
         .recirculate = (depth < MAX_RECIRC_DEPTH
                         ? dp_netdev_recirculate_results : NULL),
         .aux = pmd,
         .depth = depth,
+        .now = pmd->ctx.now / 1000,
     };
+}
+
+static void
+dp_execute_event_action(struct dp_netdev_pmd_thread *pmd,
+                        struct dp_packet_batch *packets, uint32_t id)
+{
+    struct event_outlet outlet = dp_netdev_event_outlet(pmd);
 
     event_datapath_execute(id, packets, &outlet);
+}
+
+/* Returns whether any work was due. */
+static bool
+dp_netdev_run_event_timers(struct dp_netdev_pmd_thread *pmd)
+{
+    if (OVS_LIKELY(cmap_is_empty(event_registry_clocks()))) {
+        return false;
+    }
+
+    struct event_outlet outlet = dp_netdev_event_outlet(pmd);
+
+    if (!event_datapath_run_timers(pmd->dp->class, &outlet)) {
+        return false;
+    }
+    dp_netdev_pmd_flush_output_packets(pmd, false);
+    return true;
+}
+
+/* Where a PMD thread polls, timers are left to it.  With one such thread, all
+ * results then leave in order. */
+static bool
+dp_netdev_main_has_event_timers(struct dp_netdev *dp)
+    OVS_REQ_RDLOCK(dp->port_rwlock)
+{
+    struct dp_netdev_port *port;
+
+    HMAP_FOR_EACH (port, node, &dp->ports) {
+        if (netdev_is_pmd(port->netdev) && port->n_rxq && port->rxqs[0].pmd) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void
+dp_netdev_wait_event_timers(struct dp_netdev *dp)
+    OVS_REQ_RDLOCK(dp->port_rwlock)
+{
+    long long int deadline = event_datapath_deadline(dp->class);
+
+    if (deadline != LLONG_MAX && dp_netdev_main_has_event_timers(dp)) {
+        poll_timer_wait_until(deadline);
+    }
 }
 
 #endif /* dpif-netdev-event.h */

@@ -6,6 +6,7 @@
 #include "event-packet.h"
 #include "event-registry.h"
 #include "ovs-thread.h"
+#include "timeval.h"
 
 COVERAGE_DEFINE(event_malformed);
 COVERAGE_DEFINE(event_truncated);
@@ -147,6 +148,21 @@ get_workspace(unsigned int depth)
     return workspaces->at_depth[depth];
 }
 
+/* Engine time is the wall clock as it was at the start, moved on by the
+ * monotonic one.  So it never jumps, and means the same on other switches. */
+int64_t
+event_time(long long int monotonic)
+{
+    static struct ovsthread_once once = OVSTHREAD_ONCE_INITIALIZER;
+    static long long int offset;
+
+    if (ovsthread_once_start(&once)) {
+        offset = time_wall_msec() - time_msec();
+        ovsthread_once_done(&once);
+    }
+    return monotonic + offset;
+}
+
 struct results {
     struct dp_packet_batch batch;
     const struct dp_packet_batch *origins;
@@ -167,7 +183,9 @@ static bool
 emit_result(void *results_, const struct weir_result *result)
 {
     struct results *results = results_;
-    const struct dp_packet *origin = results->origins->packets[result->origin];
+    const struct dp_packet *origin
+        = (result->origin == WEIR_NO_ORIGIN ? NULL
+           : results->origins->packets[result->origin]);
     struct dp_packet *packet = (results->outlet->recirculate
                                 ? event_packet_create(result, origin) : NULL);
 
@@ -201,6 +219,10 @@ execute_source(const struct event_provider *provider,
 
     for (size_t i = 0; i < n; i++) {
         event_packet_read(batch->packets[i], &datagrams[i]);
+        if (OVS_LIKELY(datagrams[i].status == WEIR_IN)) {
+            event_packet_read_producer(batch->packets[i],
+                                       &datagrams[i].producer);
+        }
         sizes[i] = datagrams[i].size;
     }
 
@@ -208,7 +230,7 @@ execute_source(const struct event_provider *provider,
     results.origins = batch;
     results.outlet = outlet;
     results.recirc_id = provider->recirc_id;
-    weir_source_run(provider->source, datagrams, n,
+    weir_source_run(provider->source, datagrams, n, event_time(outlet->now),
                     get_workspace(outlet->depth), emit_result, &results);
     flush_results(&results);
 
@@ -247,4 +269,39 @@ event_datapath_execute(uint32_t id, struct dp_packet_batch *batch,
     } else {
         execute_source(provider, batch, outlet);
     }
+}
+
+long long int
+event_datapath_deadline(const struct dpif_class *class)
+{
+    const struct event_provider *provider;
+    int64_t earliest = WEIR_NEVER;
+
+    CMAP_FOR_EACH (provider, clock_node, event_registry_clocks()) {
+        if (provider->datapath == class) {
+            earliest = MIN(earliest, weir_source_deadline(provider->source));
+        }
+    }
+    return earliest == WEIR_NEVER ? LLONG_MAX : earliest - event_time(0);
+}
+
+bool
+event_datapath_run_timers(const struct dpif_class *class,
+                          const struct event_outlet *outlet)
+{
+    const struct event_provider *provider;
+    bool any = false;
+
+    CMAP_FOR_EACH (provider, clock_node, event_registry_clocks()) {
+        if (provider->datapath == class
+            && weir_source_deadline(provider->source)
+               <= event_time(outlet->now)) {
+            struct dp_packet_batch none;
+
+            dp_packet_batch_init(&none);
+            execute_source(provider, &none, outlet);
+            any = true;
+        }
+    }
+    return any;
 }

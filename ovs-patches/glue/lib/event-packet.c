@@ -3,6 +3,7 @@
 
 #include "dp-packet.h"
 #include "flow.h"
+#include "odp-util.h"
 #include "ofp-event.h"
 #include "packets.h"
 
@@ -181,6 +182,22 @@ event_packet_read(struct dp_packet *packet, struct weir_datagram *datagram)
 }
 
 void
+event_packet_read_producer(struct dp_packet *packet,
+                           struct weir_endpoint *producer)
+{
+    const struct udp_header *udp = dp_packet_l4(packet);
+    void *l3 = dp_packet_l3(packet);
+
+    producer->ipv6 = !is_ipv4(l3);
+    producer->port = ntohs(udp->udp_src);
+    if (producer->ipv6) {
+        memcpy(producer->address, addresses(l3, false), address_size(false));
+    } else {
+        memcpy(producer->address, addresses(l3, true), address_size(true));
+    }
+}
+
+void
 event_packet_shrink(struct dp_packet *packet, size_t size)
 {
     dp_packet_set_l2_pad_size(packet, 0);
@@ -194,7 +211,7 @@ static struct dp_packet *
 allocate(size_t size, const struct dp_packet *origin OVS_UNUSED)
 {
 #ifdef DPDK_NETDEV
-    if (origin->source == DPBUF_DPDK
+    if (origin && origin->source == DPBUF_DPDK
         && size + RTE_PKTMBUF_HEADROOM
            <= rte_pktmbuf_data_room_size(origin->mbuf.pool)) {
         struct rte_mbuf *mbuf = rte_pktmbuf_alloc(origin->mbuf.pool);
@@ -206,13 +223,9 @@ allocate(size_t size, const struct dp_packet *origin OVS_UNUSED)
 }
 
 static void
-put_headers(struct dp_packet *packet, const struct weir_result *result,
-            const struct dp_packet *origin)
+put_headers(struct dp_packet *packet, const struct weir_result *result)
 {
     bool ipv4 = !result->to->ipv6;
-    void *origin_l3 = dp_packet_l3(origin);
-    bool from_producer = result->from_producer && is_ipv4(origin_l3) == ipv4;
-    const struct udp_header *origin_udp = dp_packet_l4(origin);
     struct eth_header *eth = dp_packet_data(packet);
     struct udp_header *udp = dp_packet_l4(packet);
     uint8_t *source = addresses(dp_packet_l3(packet), ipv4);
@@ -238,12 +251,10 @@ put_headers(struct dp_packet *packet, const struct weir_result *result,
         ip6->ip6_hlim = RESULT_TTL;
     }
 
-    memcpy(source, from_producer ? addresses(origin_l3, ipv4)
-                                 : result->from->address, address_size(ipv4));
+    memcpy(source, result->from->address, address_size(ipv4));
     memcpy(source + address_size(ipv4), result->to->address,
            address_size(ipv4));
-    udp->udp_src = (from_producer ? origin_udp->udp_src
-                    : htons(result->from->port));
+    udp->udp_src = htons(result->from->port);
     udp->udp_dst = htons(result->to->port);
 }
 
@@ -260,7 +271,8 @@ event_packet_create(const struct weir_result *result,
         return NULL;
     }
 
-    pkt_metadata_init(&packet->md, origin->md.in_port.odp_port);
+    pkt_metadata_init(&packet->md,
+                      origin ? origin->md.in_port.odp_port : ODPP_LOCAL);
     dp_packet_reset_offsets(packet);
     dp_packet_reset_cutlen(packet);
     dp_packet_set_size(packet, size);
@@ -268,7 +280,7 @@ event_packet_create(const struct weir_result *result,
     packet->l3_ofs = ETH_HEADER_LEN;
     packet->l4_ofs = l4_ofs;
 
-    put_headers(packet, result, origin);
+    put_headers(packet, result);
     memcpy((char *) dp_packet_l4(packet) + UDP_HEADER_LEN, result->payload,
            result->size);
     seal(packet, result->size);

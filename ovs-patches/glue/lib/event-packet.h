@@ -12,11 +12,14 @@ struct dp_packet;
  * is a fault, the payload is whatever part of it is there. */
 void event_packet_read(struct dp_packet *, struct weir_datagram *);
 
+/* Only for a packet whose payload was found. */
+void event_packet_read_producer(struct dp_packet *, struct weir_endpoint *);
+
 /* Mends the headers after the payload has been cut to 'size' bytes. */
 void event_packet_shrink(struct dp_packet *, size_t size);
 
 /* Returns a packet for 'result', or null if there is no buffer.  Its Ethernet
- * destination is left to the flow table. */
+ * destination is left to the flow table.  'origin' may be null. */
 struct dp_packet *event_packet_create(const struct weir_result *,
                                       const struct dp_packet *origin);
 

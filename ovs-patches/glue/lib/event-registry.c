@@ -12,6 +12,7 @@
 
 static struct ovs_mutex mutex = OVS_MUTEX_INITIALIZER;
 static struct cmap providers = CMAP_INITIALIZER;
+static struct cmap clocks = CMAP_INITIALIZER;
 static uint32_t last_id OVS_GUARDED_BY(mutex);
 static struct ovs_list retired OVS_GUARDED_BY(mutex)
     = OVS_LIST_INITIALIZER(&retired);
@@ -41,6 +42,12 @@ event_registry_find(uint32_t id)
     return find(id);
 }
 
+const struct cmap *
+event_registry_clocks(void)
+{
+    return &clocks;
+}
+
 static void
 provider_free(struct event_provider *provider)
 {
@@ -49,11 +56,21 @@ provider_free(struct event_provider *provider)
 }
 
 static void
+provider_retire(struct event_provider *provider)
+    OVS_REQUIRES(mutex)
+{
+    if (provider->datapath) {
+        cmap_remove(&clocks, &provider->clock_node, hash_id(provider->id));
+    }
+    ovsrcu_postpone(provider_free, provider);
+}
+
+static void
 provider_remove(struct event_provider *provider)
     OVS_REQUIRES(mutex)
 {
     cmap_remove(&providers, &provider->node, hash_id(provider->id));
-    ovsrcu_postpone(provider_free, provider);
+    provider_retire(provider);
 }
 
 static void
@@ -122,22 +139,27 @@ event_registry_unref_test(uint32_t id)
 
 uint32_t
 event_registry_set_source(uint32_t id, const struct weir_node *source,
-                          uint32_t recirc_id)
+                          uint32_t recirc_id,
+                          const struct dpif_class *datapath)
 {
     struct event_provider *provider = xzalloc(sizeof *provider);
 
     provider->id = id;
     provider->source = source;
     provider->recirc_id = recirc_id;
+    provider->datapath = datapath;
 
     ovs_mutex_lock(&mutex);
     if (id) {
         struct event_provider *old = find(id);
 
         cmap_replace(&providers, &old->node, &provider->node, hash_id(id));
-        ovsrcu_postpone(provider_free, old);
+        provider_retire(old);
     } else {
         provider_insert(provider);
+    }
+    if (datapath) {
+        cmap_insert(&clocks, &provider->clock_node, hash_id(provider->id));
     }
     ovs_mutex_unlock(&mutex);
     return provider->id;

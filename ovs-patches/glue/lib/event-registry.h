@@ -20,6 +20,8 @@
 #include "openvswitch/list.h"
 #include "weir/classic.h"
 
+struct dpif_class;
+
 struct event_provider {
     struct cmap_node node;
     uint32_t id;                /* Never 0. */
@@ -33,7 +35,14 @@ struct event_provider {
     /* A source, and the recirculation id of its results. */
     const struct weir_node *source;
     uint32_t recirc_id;
+
+    /* For the one source through which its graph's timers run. */
+    const struct dpif_class *datapath;
+    struct cmap_node clock_node;
 };
+
+/* Holds the providers that have a 'datapath'. */
+const struct cmap *event_registry_clocks(void);
 
 const struct event_provider *event_registry_find(uint32_t id);
 
@@ -45,7 +54,8 @@ void event_registry_unref_test(uint32_t id);
 /* Makes 'id', or if that is 0 a new provider id, run 'source'.  The source's
  * graph must outlive its removal or replacement by an RCU grace period. */
 uint32_t event_registry_set_source(uint32_t id, const struct weir_node *source,
-                                   uint32_t recirc_id);
+                                   uint32_t recirc_id,
+                                   const struct dpif_class *datapath);
 void event_registry_remove_source(uint32_t id);
 
 #endif /* event-registry.h */

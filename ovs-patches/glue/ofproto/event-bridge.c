@@ -1,6 +1,7 @@
 #include <config.h>
 #include "event-bridge.h"
 
+#include "dpif-provider.h"
 #include "event-registry.h"
 #include "ofproto-dpif-rid.h"
 #include "ofproto-dpif.h"
@@ -56,8 +57,10 @@ event_bridge_find_source(const struct event_bridge *bridge, uint64_t id)
 
 static void
 publish_source(struct event_bridge *bridge,
-               const struct weir_operator_info *info)
+               const struct weir_operator_info *info, bool runs_timers)
 {
+    const struct dpif_class *datapath
+        = runs_timers ? bridge->ofproto->backer->dpif->dpif_class : NULL;
     struct event_source *source = find_source(bridge, info->id);
     struct frozen_state state = {
         .table_id = weir_source_table(info->source),
@@ -68,13 +71,13 @@ publish_source(struct event_bridge *bridge,
 
     if (source) {
         event_registry_set_source(source->provider_id, info->source,
-                                  recirc_id);
+                                  recirc_id, datapath);
         recirc_free_id(source->recirc_id);
     } else {
         source = xzalloc(sizeof *source);
         source->id = info->id;
         source->provider_id = event_registry_set_source(0, info->source,
-                                                        recirc_id);
+                                                        recirc_id, datapath);
         cmap_insert(&bridge->sources, &source->node, hash_uint64(source->id));
         bridge->ofproto->backer->need_revalidate = REV_RECONFIGURE;
     }
@@ -102,6 +105,7 @@ static void
 set_graph(struct event_bridge *bridge, struct weir_graph *graph)
 {
     struct weir_graph *old = bridge->graph;
+    bool needs_timers = weir_graph_has_state(graph);
     struct event_source *source;
 
     bridge->graph = graph;
@@ -110,7 +114,8 @@ set_graph(struct event_bridge *bridge, struct weir_graph *graph)
 
         weir_graph_describe(graph, i, &info);
         if (info.source) {
-            publish_source(bridge, &info);
+            publish_source(bridge, &info, needs_timers);
+            needs_timers = false;
         }
     }
     CMAP_FOR_EACH (source, node, &bridge->sources) {
@@ -122,11 +127,8 @@ set_graph(struct event_bridge *bridge, struct weir_graph *graph)
 }
 
 bool
-event_bridge_change(struct event_bridge *bridge, const char *changes,
-                    struct weir_error *error)
+event_bridge_replace(struct event_bridge *bridge, struct weir_graph *graph)
 {
-    struct weir_graph *graph = weir_graph_apply(bridge->graph, changes, error);
-
     if (graph) {
         set_graph(bridge, graph);
     }

@@ -13,9 +13,9 @@ struct ofproto_dpif;
 struct event_bridge *event_bridge_create(struct ofproto_dpif *);
 void event_bridge_destroy(struct event_bridge *);
 
-/* Makes all of 'changes' or none, at once for each source. */
-bool event_bridge_change(struct event_bridge *, const char *changes,
-                         struct weir_error *);
+/* Takes over a graph that was made from the bridge's own, and runs it at once
+ * for each source.  Returns false for a null graph, which changes nothing. */
+bool event_bridge_replace(struct event_bridge *, struct weir_graph *);
 const struct weir_graph *event_bridge_graph(const struct event_bridge *);
 
 /* Returns the provider id of source operator 'id', or 0. */

@@ -3,6 +3,7 @@
 
 #include "dpif-netdev.h"
 #include "event-bridge.h"
+#include "event-datapath.h"
 #include "event-registry.h"
 #include "event-rule.h"
 #include "netdev.h"
@@ -10,6 +11,9 @@
 #include "ofproto-dpif.h"
 #include "openvswitch/dynamic-string.h"
 #include "openvswitch/ofp-actions.h"
+#include "timeval.h"
+
+#define FULL_MS 10000
 
 static void
 put_rules(struct ds *reply, struct ofproto *ofproto,
@@ -30,13 +34,59 @@ static bool
 command_change(struct ofproto_dpif *ofproto, const char *changes,
                struct ds *reply)
 {
+    struct event_bridge *bridge = ofproto->event_bridge;
     struct weir_error error;
 
-    if (!event_bridge_change(ofproto->event_bridge, changes, &error)) {
+    if (!event_bridge_replace(bridge, weir_graph_apply(
+            event_bridge_graph(bridge), changes, &error))) {
         ds_put_cstr(reply, error.text);
         return false;
     }
     return true;
+}
+
+/* Returns the operator id that starts '*arg', and moves on to the next line.
+ * The caller frees it. */
+static char *
+take_id(const char **arg)
+{
+    const char *start = *arg + strspn(*arg, " ");
+    size_t len = strcspn(start, "\n");
+
+    *arg = start + len + (start[len] != '\0');
+    return xmemdup0(start, len);
+}
+
+static bool
+command_export(struct ofproto_dpif *ofproto, const char *arg, struct ds *reply)
+{
+    struct weir_error error = { "there is no memory for the state" };
+    char *id = take_id(&arg);
+    char *state = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&state, &size);
+    bool ok = out && weir_graph_export(
+        event_bridge_graph(ofproto->event_bridge), id, out, &error);
+
+    ok &= out && !fclose(out);
+    ds_put_cstr(reply, ok ? state : error.text);
+    free(state);
+    free(id);
+    return ok;
+}
+
+static bool
+command_import(struct ofproto_dpif *ofproto, const char *arg, struct ds *reply)
+{
+    struct event_bridge *bridge = ofproto->event_bridge;
+    struct weir_error error;
+    char *id = take_id(&arg);
+    bool ok = event_bridge_replace(bridge, weir_graph_import(
+        event_bridge_graph(bridge), id, arg, &error));
+
+    ds_put_cstr(reply, ok ? "" : error.text);
+    free(id);
+    return ok;
 }
 
 static void
@@ -120,10 +170,33 @@ put_port_stats(struct ds *reply, const struct ofport *port)
     }
 }
 
+/* Whether an operator has refused something, lately or since it filled up. */
 static bool
-command_stats(struct ofproto_dpif *ofproto, const char *arg OVS_UNUSED,
-              struct ds *reply)
+is_full(const struct weir_operator_info *info)
 {
+    return (info->last_refusal
+            && (event_time(time_msec()) - info->last_refusal < FULL_MS
+                || info->keys >= info->max_keys
+                || info->bytes > info->max_bytes / 5 * 4));
+}
+
+static void
+put_operator_stats(struct ds *reply, const struct weir_operator_info *info)
+{
+    ds_put_format(reply, "operator 0x%"PRIx64" %s", info->id, info->kind);
+    if (info->max_keys) {
+        ds_put_format(reply, " keys=%"PRIu64" max_keys=%"PRIu64
+                      " state_bytes=%"PRIu64" max_state_bytes=%"PRIu64,
+                      info->keys, info->max_keys, info->bytes,
+                      info->max_bytes);
+    }
+    put_counters(reply, info->counters);
+}
+
+static bool
+command_stats(struct ofproto_dpif *ofproto, const char *arg, struct ds *reply)
+{
+    bool only_full = strstr(arg, "full");
     const struct weir_graph *graph = event_bridge_graph(ofproto->event_bridge);
     struct ofport *port;
 
@@ -131,8 +204,12 @@ command_stats(struct ofproto_dpif *ofproto, const char *arg OVS_UNUSED,
         struct weir_operator_info info;
 
         weir_graph_describe(graph, i, &info);
-        ds_put_format(reply, "operator 0x%"PRIx64" %s", info.id, info.kind);
-        put_counters(reply, info.counters);
+        if (!only_full || is_full(&info)) {
+            put_operator_stats(reply, &info);
+        }
+    }
+    if (only_full) {
+        return true;
     }
     put_rules(reply, &ofproto->up, put_test_stats);
     HMAP_FOR_EACH (port, hmap_node, &ofproto->up.ports) {
@@ -170,6 +247,8 @@ event_command_run(struct ofproto_dpif *ofproto, const char *request,
     } commands[] = {
         { "change", command_change },
         { "dump", command_dump },
+        { "export", command_export },
+        { "import", command_import },
         { "stats", command_stats },
         { "sync", command_sync },
     };

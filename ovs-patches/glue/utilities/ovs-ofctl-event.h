@@ -8,6 +8,8 @@
 #define OFCTL_EVENT_COMMANDS                                                \
     { "mod-operators", "switch file", 2, 2, ofctl_mod_operators, OVS_RW },  \
     { "dump-operators", "switch", 1, 1, ofctl_dump_operators, OVS_RO },     \
+    { "export-state", "switch id", 2, 2, ofctl_export_state, OVS_RO },      \
+    { "import-state", "switch id file", 3, 3, ofctl_import_state, OVS_RW }, \
     { "dump-event-stats", "switch", 1, 1, ofctl_dump_event_stats, OVS_RO }
 
 /* Waits for the next chunk of exchange 'id', prints it, and returns how many
@@ -53,7 +55,7 @@ run_event_command(const char *target, const char *command, FILE *input)
         ds_put_char(&request, (char) c);
     }
     if (input && ferror(input)) {
-        ovs_fatal(errno, "reading the changes failed");
+        ovs_fatal(errno, "reading the file failed");
     }
 
     open_vconn(target, &vconn);
@@ -78,18 +80,42 @@ run_event_command(const char *target, const char *command, FILE *input)
 }
 
 static void
-ofctl_mod_operators(struct ovs_cmdl_context *ctx)
+run_event_command_on_file(const char *target, const char *command,
+                          const char *name)
 {
-    const char *name = ctx->argv[2];
     FILE *file = strcmp(name, "-") ? fopen(name, "r") : stdin;
 
     if (!file) {
         ovs_fatal(errno, "%s: open failed", name);
     }
-    run_event_command(ctx->argv[1], "change", file);
+    run_event_command(target, command, file);
     if (file != stdin && fclose(file)) {
         ovs_fatal(errno, "%s: close failed", name);
     }
+}
+
+static void
+ofctl_mod_operators(struct ovs_cmdl_context *ctx)
+{
+    run_event_command_on_file(ctx->argv[1], "change", ctx->argv[2]);
+}
+
+static void
+ofctl_export_state(struct ovs_cmdl_context *ctx)
+{
+    char *command = xasprintf("export %s", ctx->argv[2]);
+
+    run_event_command(ctx->argv[1], command, NULL);
+    free(command);
+}
+
+static void
+ofctl_import_state(struct ovs_cmdl_context *ctx)
+{
+    char *command = xasprintf("import %s", ctx->argv[2]);
+
+    run_event_command_on_file(ctx->argv[1], command, ctx->argv[3]);
+    free(command);
 }
 
 static void
