@@ -133,7 +133,7 @@ counts_distinct(const struct weir_aggregate *a)
 static bool
 is_skipped(const struct weir_aggregate *a, const struct weir_value *value)
 {
-    return (a->function != WEIR_COUNT_ALL && !goes_by_arrival(a)
+    return (a->function != WEIR_COUNT_ALL && !a->takes_nulls
             && (value->null || (a->function == WEIR_APPROX_PERCENTILE
                                 && !isfinite(value->d))));
 }

@@ -36,6 +36,7 @@ struct weir_aggregate {
     enum weir_type result;
     double fraction;            /* For a percentile. */
 
+    bool takes_nulls;
     bool has_tree;
     size_t branch;              /* Which of an event's branches it uses. */
 };

@@ -32,9 +32,13 @@ weir_like_compile(const struct weir_sexp *pattern, struct weir_verifier *v)
     return like;
 }
 
+/* As in Java, a character beyond U+FFFF counts as two. */
 static const char *
 next_character(const char *p, const char *end)
 {
+    if ((uint8_t) *p >= 0xf0 && end - p >= 4) {
+        return p + 2;
+    }
     do {
         p++;
     } while (p < end && (*p & 0xc0) == 0x80);

@@ -14,6 +14,9 @@ read_aggregates(struct weir_window *w, const struct weir_sexp *list,
             || !weir_add_output(&w->up, a.result, v)) {
             return false;
         }
+        a.takes_nulls = (w->panes.keep != WEIR_KEEP_NONE
+                         && (a.function == WEIR_FIRST
+                             || a.function == WEIR_LAST));
         a.has_tree = w->keeps_events && a.function >= WEIR_MIN;
         w->n_branches += a.has_tree;
         w->up.growth += weir_aggregate_growth(&a);
@@ -122,6 +125,9 @@ verify(struct weir_machine *m, const struct weir_sexp *sexp,
         return false;
     }
 
+    w->old_events_give_rows = (w->throttle == WEIR_OUTPUT_FIRST
+                               && weir_window_has_groups(w)
+                               && !w->row_per_group);
     weir_table_init(&w->groups, sizeof(struct weir_group)
                     + w->n_aggregates * sizeof(struct weir_tally));
     m->prefix = (sizeof(struct weir_resident)

@@ -133,7 +133,11 @@ leave(struct weir_window *w, struct weir_event *event, bool has_entered)
         group->n_events--;
         list_group(&w->touched, group);
     }
-    weir_event_unref(&w->up, event);
+    if (group && w->old_events_give_rows && !w->is_silent) {
+        weir_list_append(&w->left, &event->link);
+    } else {
+        weir_event_unref(&w->up, event);
+    }
 }
 
 static void
@@ -322,6 +326,19 @@ next_new_event(struct weir_window *w)
 }
 
 static bool
+finish_one_old_event(struct weir_window *w)
+{
+    struct weir_event *event = weir_event_of(weir_list_pop(&w->left));
+
+    if (event) {
+        event->link.prev = NULL;
+        weir_window_make_row(w, weir_resident_of(w, event)->group, event);
+        weir_event_unref(&w->up, event);
+    }
+    return event;
+}
+
+static bool
 finish_one_group(struct weir_window *w)
 {
     struct weir_group *group = group_of(weir_list_pop(&w->touched));
@@ -395,6 +412,8 @@ take_step(struct weir_window *w)
             make_event_row(w, event);
         }
         break;
+    case WEIR_OLD_EVENT_ROWS:
+        return finish_one_old_event(w);
     case WEIR_GROUP_ROWS:
         return finish_one_group(w);
     case WEIR_BATCH_ROWS:
@@ -415,7 +434,8 @@ weir_window_resume(struct weir_machine *m)
     static const enum weir_phase next[WEIR_FLUSHING + 1] = {
         [WEIR_LEAVING] = WEIR_ENTERING,
         [WEIR_ENTERING] = WEIR_EVENT_ROWS,
-        [WEIR_EVENT_ROWS] = WEIR_GROUP_ROWS,
+        [WEIR_EVENT_ROWS] = WEIR_OLD_EVENT_ROWS,
+        [WEIR_OLD_EVENT_ROWS] = WEIR_GROUP_ROWS,
         [WEIR_DISCARDING] = WEIR_GROUP_ROWS,
     };
     struct weir_window *w = window_of(m);

@@ -61,6 +61,7 @@ enum weir_phase {
     WEIR_LEAVING,
     WEIR_ENTERING,
     WEIR_EVENT_ROWS,
+    WEIR_OLD_EVENT_ROWS,
     WEIR_GROUP_ROWS,
     WEIR_BATCH_ROWS,            /* Of a batch that was tallied. */
     WEIR_DISCARDING,            /* An idle pane. */
@@ -80,6 +81,7 @@ struct weir_window {
     size_t n_lookbacks;
     struct weir_exprs having;
     bool row_per_group;
+    bool old_events_give_rows;          /* As Esper's do, in one shape. */
     bool keeps_events;
     enum weir_throttle throttle;
     int64_t period;
@@ -99,7 +101,7 @@ struct weir_window {
     /* The update in progress. */
     enum weir_phase phase;
     struct weir_pane *pane;
-    struct weir_list leaving;
+    struct weir_list leaving, left;
     struct weir_link *first_new, *cursor;
     struct weir_list touched;
     struct weir_event *deferred;        /* It ended a batch that is tallied. */

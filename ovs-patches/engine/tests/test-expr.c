@@ -102,6 +102,7 @@ TEST(expr_like)
     CHECK({ "(like (string \"abcabd\") \"%ab_\")", "true" },
           { "(like (string \"abc\") \"a_\")", "false" },
           { "(like (string \"\\c3\\a9\") \"_\")", "true" },
+          { "(like (string \"\\f0\\9f\\98\\80\") \"__\")", "true" },
           { "(like (string \"\") \"%%\")", "true" },
           { "(like (string \"a%\") \"a\\5c%\")", "true" },
           { "(like (string \"ab\") \"a\\5c%\")", "false" });
