@@ -20,7 +20,9 @@ def home() -> Path:
 def maven(name: str, *arguments: str | Path, timeout: float = 1800) -> str:
     packages.require(packages.JAVA)
     command = ["mvn", "--batch-mode", "--no-transfer-progress", *arguments]
-    return run_logged(name, command, env={**_ENVIRONMENT, "JAVA_HOME": str(home())}, timeout=timeout)
+    return run_logged(
+        name, command, env={**_ENVIRONMENT, "JAVA_HOME": str(home())}, timeout=timeout
+    )
 
 
 def build() -> None:

@@ -40,6 +40,9 @@ _UPSTREAM_GROUPS = (
 )
 _SUITE_TIMEOUT = 3 * 3600
 
+# Autotests mostly wait, so more of them run than there are cores.
+_SUITE_JOBS = 4 * JOBS
+
 
 def _count(pattern: str, text: str) -> int:
     match = re.search(pattern, text, re.MULTILINE)
@@ -133,17 +136,22 @@ def lint() -> str:
     return f"no findings: checkpatch on {n_checked} files, clang-tidy on {n_tidied}"
 
 
-def _make_engine(log: str, *arguments: str, timeout: float = 1800) -> str:
+def make_engine(log: str, *arguments: str, timeout: float = 1800) -> str:
     packages.require(packages.SWITCH + packages.TESTS)
     command = ["make", "--silent", f"-j{JOBS}", "--output-sync", "-C", str(_ENGINE), *arguments]
     return run_logged(log, command, cwd=ROOT, timeout=timeout)
 
 
 def test_engine() -> str:
-    with progress("Testing the engine under ASan and UBSan"):
-        output = _make_engine("engine", "check")
+    with progress("Testing the engine under ASan, UBSan and TSan"):
+        output = make_engine("engine", "check", "check-threads")
     n_passed = _count(r"^\[  PASSED  \] (\d+) test", output)
-    return f"{n_passed} engine tests passed under ASan and UBSan"
+    n_graphs = _count(r"^(\d+) graphs gave exact results", output)
+    return f"{n_passed} tests passed under ASan and UBSan, and {n_graphs} under TSan"
+
+
+def build_replay() -> None:
+    make_engine("replay", "replay")
 
 
 def fuzz(seconds_each: int) -> str:
@@ -151,7 +159,7 @@ def fuzz(seconds_each: int) -> str:
         raise WeirError("Fuzzing needs at least 1 s for each target.")  # To libFuzzer 0 is forever.
     n_targets = len(list((_ENGINE / "tests/seeds").iterdir()))
     with progress(f"Fuzzing {n_targets} targets for {seconds_each} s each"):
-        output = _make_engine(
+        output = make_engine(
             "fuzz", "fuzz", f"SECONDS_EACH={seconds_each}", timeout=900 + n_targets * seconds_each
         )
     runs = [int(n) for n in re.findall(r"^Done (\d+) runs", output, re.MULTILINE)]
@@ -171,10 +179,11 @@ def _upstream_ranges(tree: Path) -> list[str]:
     return [f"{run[0][0]}-{run[-1][0]}" for run in runs]
 
 
-def _autotest(tree: Path, target: str, flags: list[str]) -> str:
+def _autotest(tree: Path, target: str, ranges: list[str]) -> str:
     """Runs a suite in a network namespace that has only its loopback."""
     isolated = ["unshare", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
-    command = [*isolated, "make", "--silent", target, f"TESTSUITEFLAGS={' '.join(flags)}"]
+    flags = " ".join([f"-j{_SUITE_JOBS}", *ranges])
+    command = [*isolated, "make", "--silent", target, f"TESTSUITEFLAGS={flags}"]
     output = run_logged(target, command, cwd=tree, timeout=_SUITE_TIMEOUT)
     n_passed = _count(r"^(?:All )?(\d+) tests? (?:were successful|behaved as expected)", output)
     skipped = re.search(r"^(\d+) tests? w\w+ skipped", output, re.MULTILINE)
@@ -185,10 +194,8 @@ def test_switch(full: bool) -> str:
     packages.require(packages.LAB)
     tree = build_patched()
     with progress("Testing event rules and operators in the switch"):
-        events = _autotest(tree, "check-events", [f"-j{JOBS}"])
+        events = _autotest(tree, "check-events", [])
     scope = "whole suite" if full else "flow, action and datapath tests"
     with progress(f"Running Open vSwitch's {scope}"):
-        # These mostly wait, so more of them run than there are cores.
-        flags = [f"-j{2 * JOBS}", *([] if full else _upstream_ranges(tree))]
-        upstream = _autotest(tree, "check", flags)
+        upstream = _autotest(tree, "check", [] if full else _upstream_ranges(tree))
     return f"event tests: {events}; Open vSwitch's {scope}: {upstream}"

@@ -43,12 +43,14 @@ def _status(arguments: Arguments) -> int:
     """Show the lab's nodes.  The exit status is 1 unless all are up."""
     found = lab.find()
     nodes = found.running() if found else {}
-    whole = bool(nodes) and all(nodes.values())
+    whole = lab.whole() is not None
     if arguments.json:
         shape = {"topology": found.shape, "dpdk": found.dpdk} if found else {}
         print_json({"up": whole, **shape, "nodes": nodes})
     elif found and whole:
         _describe(found)
+    elif found and all(nodes.values()):
+        print("The lab has not finished starting.")
     elif found:
         stopped = ", ".join(name for name, up in nodes.items() if not up)
         print(f"The lab is broken, since {stopped} stopped.  `./weir lab down` clears it.")

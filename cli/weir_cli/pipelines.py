@@ -68,7 +68,12 @@ def _list(arguments: Arguments) -> None:
 
 
 def _counted(counters: dict[str, int]) -> str:
-    return " ".join(f"{name}={value}" for name, value in counters.items())
+    """Shows use against a limit as 5/100."""
+    return " ".join(
+        f"{name}={value}" + (f"/{counters[f'max_{name}']}" if f"max_{name}" in counters else "")
+        for name, value in counters.items()
+        if not name.startswith("max_")
+    )
 
 
 def print_stats(stats: Any) -> None:

@@ -53,6 +53,8 @@ def _report(stats: Any) -> int:
             drops.update(
                 {name: n for name, n in operator["counters"].items() if name.startswith("drop_")}
             )
+        if lost := operator["counters"].get("lost_to_limit"):
+            drops["drop_state_full"] += lost
     for name, events in drops.items():
         say(f"{events} dropped as {name.removeprefix('drop_').replace('_', ' ')}.")
     return int(bool(drops.keys() - {"drop_unmatched"}))

@@ -46,10 +46,10 @@ def checksum(data):
 
 
 def udp_frame(payload, to=SOURCE, vlan=None, claimed=0, bad_checksum=False):
-    """A frame from h1, whose headers claim `claimed` bytes more than it has."""
+    """A frame from h1, whose UDP header claims `claimed` bytes more than it has."""
     addresses = socket.inet_aton("10.0.0.1") + socket.inet_aton(to[0])
     length = 8 + len(payload) + claimed
-    ip = struct.pack("!BxHIBB", 0x45, 20 + length, 0, 64, 17)
+    ip = struct.pack("!BxHIBB", 0x45, 28 + len(payload), 0, 64, 17)
     header = struct.pack("!HHH", 5000, to[1], length)
     total_sum = checksum(addresses + b"\0\x11" + header[4:] + header + payload) ^ bad_checksum
     tag = struct.pack("!HH", 0x8100, vlan) if vlan else b""

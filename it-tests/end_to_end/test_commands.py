@@ -44,7 +44,7 @@ def test_apply_send_listen_stats_and_remove(net, tmp_path):
         assert b"Listening" in listener.stderr.readline()
         weir("lab", "exec", "h1", "--", ROOT / "weir", "send", "10.0.0.100:9877", data)
         rows = listener.communicate(timeout=90)[0]
-    assert json.loads(rows) == {"sensor": 2, "timestamp": 2000, "value": 100.5}
+    assert json.loads(rows) == {"sensor": "2", "timestamp": 2000, "value": 100.5}
 
     assert "overheating select line 6 2 1 1" in " ".join(weir("stats").stdout.split())
     weir("remove", "overheating")

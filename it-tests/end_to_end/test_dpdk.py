@@ -69,6 +69,14 @@ def test_mov_max_passes_159_of_5050_events_sent_back_to_back(dpdk_net):
     assert len(passed) == 159
 
 
+def test_a_pmd_thread_fires_timers_without_any_packet(dpdk_net):
+    net = dpdk_net
+    net.apply(HOT.replace("* from Temp where value > 100", "count(*) as n from Temp#time(0.2 sec)"))
+    consumer = net.listen(2)
+    net.send("1,1\n2,2\n")
+    assert consumer.rows(3) == [{"n": 1}, {"n": 2}, {"n": 0}]
+
+
 def test_results_larger_than_their_event_are_repacked(dpdk_net):
     net = dpdk_net
     net.apply(HOT)

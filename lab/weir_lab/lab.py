@@ -175,7 +175,8 @@ def _up(shape: str, dpdk: bool) -> Lab:
     return lab
 
 
-def _whole() -> Lab | None:
+def whole() -> Lab | None:
+    """Returns the lab if it has started, and all of it runs."""
     lab = find()
     return lab if lab and (HOME / "ready").exists() and all(lab.running().values()) else None
 
@@ -183,7 +184,7 @@ def _whole() -> Lab | None:
 def up(shape: str, dpdk: bool) -> Lab:
     """Starts the lab, unless this one runs already.  It clears the remains of a crashed one."""
     with _locked("change"):
-        lab = _whole()
+        lab = whole()
         if lab and (lab.shape, lab.dpdk) != (shape, dpdk):
             raise WeirError(f"Another lab is running ({lab.shape}): end it with `./weir lab down`.")
         return lab or _up(shape, dpdk)
@@ -232,7 +233,7 @@ def borrowed(shape: str = "single", dpdk: bool = False) -> Iterator[Lab]:
     with _locked("use", fcntl.LOCK_SH) as use:
         try:
             with _locked("change"):
-                lab = _whole()
+                lab = whole()
                 if not lab:
                     lab = _up(shape, dpdk)
                     temporary.touch()

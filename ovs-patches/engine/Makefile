@@ -1,6 +1,9 @@
 # Builds the engine alone, under AddressSanitizer and UBSan.
 #
 #   make check                       runs the unit and property tests
+#   make check-threads               runs several threads, under TSan
+#   make stalls                      times the longest calls, without sanitizers
+#   make replay                      builds the program that the oracle drives
 #   make fuzz SECONDS_EACH=600       runs each fuzz target in turn
 #   make fuzz-csv                    runs one
 
@@ -9,8 +12,9 @@ SECONDS_EACH = 5
 SEED = 1
 
 CC = clang
-CFLAGS = -std=gnu11 -g -O1 -I. -Wall -Wextra -Wshadow -Wmissing-prototypes \
-	-Werror -fsanitize=address,undefined,float-cast-overflow \
+BASE_CFLAGS = -std=gnu11 -g -I. -Wall -Wextra -Wshadow -Wmissing-prototypes \
+	-Werror
+CFLAGS = $(BASE_CFLAGS) -O1 -fsanitize=address,undefined,float-cast-overflow \
 	-fno-sanitize-recover=all
 LDLIBS = -lm -lpthread
 
@@ -22,6 +26,13 @@ tests = tests/main.c $(wildcard tests/test-*.c)
 instrumented = $(engine:%.c=$(OUT)/fuzz/%.o)
 
 check: $(OUT)/test-engine
+	$<
+
+# ThreadSanitizer cannot start under some kernels' address randomization.
+check-threads: $(OUT)/threads
+	setarch -R $<
+
+stalls: $(OUT)/stalls
 	$<
 
 replay: $(OUT)/replay
@@ -44,6 +55,14 @@ $(OUT)/test-engine: $(patsubst %.c,$(OUT)/check/%.o,$(engine) $(tests))
 $(OUT)/replay: $(patsubst %.c,$(OUT)/check/%.o,$(engine) tests/replay.c)
 	$(CC) $(CFLAGS) -o $@ $^ $(LDLIBS)
 
+$(OUT)/threads: tests/threads.c $(engine) $(headers)
+	@mkdir -p $(@D)
+	$(CC) $(BASE_CFLAGS) -O1 -fsanitize=thread -o $@ $< $(engine) $(LDLIBS)
+
+$(OUT)/stalls: tests/stalls.c $(engine) $(headers)
+	@mkdir -p $(@D)
+	gcc $(BASE_CFLAGS) -O2 -o $@ $< $(engine) $(LDLIBS)
+
 $(OUT)/fuzzer-operator: tests/fuzz-operator.c $(instrumented)
 	$(CC) $(CFLAGS) -fsanitize=fuzzer -o $@ $^ $(LDLIBS)
 
@@ -58,5 +77,5 @@ $(OUT)/fuzz/%.o: %.c $(headers) Makefile
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) -fsanitize=fuzzer-no-link -c -o $@ $<
 
-.PHONY: check replay fuzz fuzzers
+.PHONY: check check-threads stalls replay fuzz fuzzers
 .SECONDARY:

@@ -80,7 +80,7 @@ TEST(graph_refusals_change_nothing)
         { "add x (select)", "not an operator id" },
         { "delete 3\ndelete 3", "changed twice" },
         { "delete 2", "input 0x2 does not exist" },
-        { "add 4 (window (input 2))", "unknown kind" },
+        { "add 4 (nonesuch (input 2))", "unknown kind" },
         { "add 4 (select (input 2) (limit 1))", "no clause \"limit\"" },
         { "add 4 (select (input 2) (input 2))", "given twice" },
         { "add 4 (select (input 2)", "not closed" },
