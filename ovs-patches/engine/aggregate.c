@@ -254,11 +254,11 @@ weir_tally_leave(struct weir_tally *t, const struct weir_aggregate *a,
 static uint64_t
 rank_of(const struct weir_tally *t, const struct weir_aggregate *a)
 {
-    double n = (double) t->count;
+    double rank = ceil(a->fraction * (double) t->count * (1 - 0x1p-50));
 
     return (a->function == WEIR_MIN || a->function == WEIR_FIRST ? 0
             : a->function != WEIR_APPROX_PERCENTILE ? (uint64_t) t->count - 1
-            : (uint64_t) fmax(ceil(a->fraction * n * (1 - 0x1p-50)), 1) - 1);
+            : rank < 1 ? 0 : (uint64_t) rank - 1);
 }
 
 struct weir_value
