@@ -1,10 +1,11 @@
 package org.weir.oracle;
-import java.util.ArrayList;
-import com.google.common.collect.Iterables;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.List;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Iterables;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /** Says whether Weir's rows are Esper's. */
 final class Comparison {
@@ -22,7 +23,14 @@ final class Comparison {
     }
 
     void note(Map<String, Object> event) {
-        event.forEach((field, value) -> magnitudes.merge(field, value instanceof Number ? Math.abs(((Number) value).doubleValue()) : 0, Math::max));
+        event.forEach(
+                (field, value) ->
+                        magnitudes.merge(
+                                field,
+                                value instanceof Number
+                                        ? Math.abs(((Number) value).doubleValue())
+                                        : 0,
+                                Math::max));
     }
 
     /** Esper's rows come in the parts within which the order may be free. */
@@ -47,11 +55,20 @@ final class Comparison {
     }
 
     private boolean sameRow(Map<String, Object> expected, JsonNode actual) {
-        return expected.size() == actual.size() && expected.entrySet().stream().allMatch(each -> actual.has(each.getKey()) && same(each.getKey(), each.getValue(), actual.get(each.getKey())));
+        return expected.size() == actual.size()
+                && expected.entrySet().stream()
+                        .allMatch(
+                                each ->
+                                        actual.has(each.getKey())
+                                                && same(
+                                                        each.getKey(),
+                                                        each.getValue(),
+                                                        actual.get(each.getKey())));
     }
 
     private double magnitude(String column, String kind) {
-        return magnitudes.getOrDefault(column.substring(kind.length(), column.lastIndexOf('_')), 0.0);
+        return magnitudes.getOrDefault(
+                column.substring(kind.length(), column.lastIndexOf('_')), 0.0);
     }
 
     private boolean same(String column, Object expected, JsonNode actual) {
@@ -60,7 +77,11 @@ final class Comparison {
         } else if (expected instanceof Number) {
             return actual.isIntegralNumber() && actual.asLong() == ((Number) expected).longValue();
         }
-        return expected == null ? actual.isNull() : expected instanceof Boolean ? expected.equals(actual.booleanValue()) && actual.isBoolean() : expected.equals(actual.textValue());
+        return expected == null
+                ? actual.isNull()
+                : expected instanceof Boolean
+                        ? expected.equals(actual.booleanValue()) && actual.isBoolean()
+                        : expected.equals(actual.textValue());
     }
 
     private boolean sameReal(String column, Number number, JsonNode actual) {
@@ -69,7 +90,9 @@ final class Comparison {
         if (column.startsWith(RandomQuery.DEVIATION)) {
             // Esper's variance drifts, even to below zero, and near zero a root magnifies that.
             double scale = magnitude(column, RandomQuery.DEVIATION);
-            return actual.isDouble() && Math.abs(value * value - (Double.isNaN(expected) ? 0 : expected * expected)) <= TOLERANCE * scale * scale;
+            return actual.isDouble()
+                    && Math.abs(value * value - (Double.isNaN(expected) ? 0 : expected * expected))
+                            <= TOLERANCE * scale * scale;
         } else if (!Double.isFinite(expected)) {
             return actual.isNull(); // JSON has no such numbers.
         } else if (!actual.isDouble()) {

@@ -1,12 +1,14 @@
 package org.weir.oracle;
-import java.util.function.Supplier;
-import java.util.stream.IntStream;
-import java.util.Random;
-import com.google.common.base.Splitter;
-import java.util.List;
+
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Splitter;
+import java.util.List;
+import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
 /** Seeded choices. */
 final class Dice {
     private final Random random;
@@ -42,6 +44,8 @@ final class Dice {
     }
 
     String some(int most, String separator, Supplier<String> text) {
-        return IntStream.rangeClosed(0, below(most)).mapToObj(unused -> text.get()).collect(joining(separator));
+        return IntStream.rangeClosed(0, below(most))
+                .mapToObj(unused -> text.get())
+                .collect(joining(separator));
     }
 }

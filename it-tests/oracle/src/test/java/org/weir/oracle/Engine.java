@@ -1,29 +1,20 @@
 package org.weir.oracle;
-import java.util.function.UnaryOperator;
-import java.util.LinkedHashMap;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.Set;
-import java.util.Map;
-import java.io.OutputStreamWriter;
-import java.io.IOException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import com.google.common.collect.Maps;
-import org.weir.planner.Operator;
-import java.util.Optional;
-import java.util.ArrayList;
-import org.weir.planner.Planner;
-import org.weir.planner.Deployment;
-import org.weir.planner.Settings;
-import java.io.PrintWriter;
-import java.io.InputStreamReader;
-import java.util.List;
-import java.io.BufferedReader;
-import org.weir.planner.Network;
-import com.fasterxml.jackson.databind.JsonNode;
-import org.weir.planner.rule.RuleBook;
-import org.weir.planner.Catalog;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /** Weir's compiler and planner, and the C engine in a process of its own, on a controlled clock. */
 final class Engine implements AutoCloseable {
@@ -36,14 +27,19 @@ final class Engine implements AutoCloseable {
 
     private final UnaryOperator<String> planning = Planning.load();
 
-Engine() throws IOException, ReflectiveOperationException {
-        process = new ProcessBuilder("../../build/engine/replay").redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    Engine() throws IOException, ReflectiveOperationException {
+        process =
+                new ProcessBuilder("../../build/engine/replay")
+                        .redirectError(ProcessBuilder.Redirect.INHERIT)
+                        .start();
         commands = new PrintWriter(new OutputStreamWriter(process.getOutputStream(), UTF_8), true);
         replies = new BufferedReader(new InputStreamReader(process.getInputStream(), UTF_8));
     }
 
     static String source(String schema) {
-        return "@Source(address = '10.0.0.100:1', format = 'json', typeField = '_schema', typeValue = '" + schema + "')\n";
+        return "@Source(address = '10.0.0.100:1', format = 'json', typeField = '_schema', typeValue = '"
+                + schema
+                + "')\n";
     }
 
     private List<JsonNode> run(String command) throws IOException {
@@ -57,7 +53,10 @@ Engine() throws IOException, ReflectiveOperationException {
     }
 
     void deploy(String epl) throws IOException {
-        String changes = planning.apply(epl); run("reset"); run("change " + changes);waitUntil(Esper.EPOCH);
+        String changes = planning.apply(epl);
+        run("reset");
+        run("change " + changes);
+        waitUntil(Esper.EPOCH);
     }
 
     List<JsonNode> send(String schema, Map<String, Object> event) throws IOException {

@@ -1,30 +1,33 @@
 package org.weir.oracle;
-import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.espertech.esper.common.client.configuration.Configuration;
-import com.espertech.esper.runtime.client.EPDeployment;
-import com.espertech.esper.compiler.client.EPCompilerProvider;
-import java.util.Map;
-import com.espertech.esper.runtime.client.EPDeployException;
-import com.espertech.esper.runtime.client.EPRuntime;
-import com.espertech.esper.compiler.client.CompilerArguments;
+
+import com.espertech.esper.common.client.EPCompiled;
 import com.espertech.esper.common.client.EventBean;
+import com.espertech.esper.common.client.configuration.Configuration;
+import com.espertech.esper.common.client.hook.exception.ExceptionHandler;
+import com.espertech.esper.common.client.hook.exception.ExceptionHandlerFactory;
+import com.espertech.esper.common.client.hook.exception.ExceptionHandlerFactoryContext;
+import com.espertech.esper.common.client.util.EventTypeBusModifier;
+import com.espertech.esper.compiler.client.CompilerArguments;
+import com.espertech.esper.compiler.client.EPCompileException;
+import com.espertech.esper.compiler.client.EPCompilerProvider;
+import com.espertech.esper.runtime.client.EPDeployException;
+import com.espertech.esper.runtime.client.EPDeployment;
+import com.espertech.esper.runtime.client.EPRuntime;
 import com.espertech.esper.runtime.client.EPRuntimeProvider;
 import com.espertech.esper.runtime.client.EPStatement;
-import java.util.ArrayList;
-import java.nio.file.Files;
-import com.espertech.esper.compiler.client.EPCompileException;
-import java.util.List;
-import com.espertech.esper.common.client.EPCompiled;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 
-import com.espertech.esper.common.client.hook.exception.ExceptionHandlerFactoryContext;
-import com.espertech.esper.common.client.hook.exception.ExceptionHandlerFactory;
-import com.espertech.esper.common.client.hook.exception.ExceptionHandler;
-import com.espertech.esper.common.client.util.EventTypeBusModifier;
-/** Esper, with its default settings, on a controlled clock. It reports the last statement's rows. */
+/**
+ * Esper, with its default settings, on a controlled clock. It reports the last statement's rows.
+ */
 final class Esper implements AutoCloseable {
     static final long EPOCH = 1_700_000_000_000L;
     private static final ObjectMapper JSON = new ObjectMapper();
@@ -34,44 +37,53 @@ final class Esper implements AutoCloseable {
     private List<Map<String, Object>> rows = new ArrayList<>();
 
     private static Configuration configuration() {
-Configuration configuration = new Configuration();
-configuration.getRuntime().getThreading().setInternalTimerEnabled(false);
-configuration.getRuntime().getExceptionHandling().addClass(Rethrow.class);
-configuration.getCompiler().getByteCode().setAccessModifiersPublic();
-configuration.getCompiler().getByteCode().setBusModifierEventType(EventTypeBusModifier.BUS);
-configuration.getCompiler().getByteCode().setThreadPoolCompilerNumThreads(0);
-return configuration;
-}
+        Configuration configuration = new Configuration();
+        configuration.getRuntime().getThreading().setInternalTimerEnabled(false);
+        configuration.getRuntime().getExceptionHandling().addClass(Rethrow.class);
+        configuration.getCompiler().getByteCode().setAccessModifiersPublic();
+        configuration.getCompiler().getByteCode().setBusModifierEventType(EventTypeBusModifier.BUS);
+        configuration.getCompiler().getByteCode().setThreadPoolCompilerNumThreads(0);
+        return configuration;
+    }
 
-/** Takes Weir's annotations off first. */
-static EPCompiled compile(String epl) throws EPCompileException {
-String plain = epl.replaceAll("@(Source|Sink|Field|State)\\((?:'[^']*'|[^')])*\\)", "");
-return EPCompilerProvider.getCompiler().compile(plain, new CompilerArguments(configuration()));
-}
+    /** Takes Weir's annotations off first. */
+    static EPCompiled compile(String epl) throws EPCompileException {
+        String plain = epl.replaceAll("@(Source|Sink|Field|State)\\((?:'[^']*'|[^')])*\\)", "");
+        return EPCompilerProvider.getCompiler()
+                .compile(plain, new CompilerArguments(configuration()));
+    }
 
-Esper(EPCompiled compiled) throws EPDeployException {
-runtime = EPRuntimeProvider.getDefaultRuntime(configuration());
+    Esper(EPCompiled compiled) throws EPDeployException {
+        runtime = EPRuntimeProvider.getDefaultRuntime(configuration());
         runtime.getEventService().advanceTime(EPOCH);
         EPDeployment deployed;
-try { deployed = runtime.getDeploymentService().deploy(compiled); } catch (EPDeployException | RuntimeException e) { runtime.destroy(); throw e; }
+        try {
+            deployed = runtime.getDeploymentService().deploy(compiled);
+        } catch (EPDeployException | RuntimeException e) {
+            runtime.destroy();
+            throw e;
+        }
         deployment = deployed.getDeploymentId();
         EPStatement[] statements = deployed.getStatements();
-        statements[statements.length - 1].addListener((events, old, statement, unused) -> {
-            for (EventBean event : events == null ? new EventBean[0] : events) {
-                Map<String, Object> row = new LinkedHashMap<>();
-                for (String name : event.getEventType().getPropertyNames()) {
-                    row.put(name, event.get(name));
-                }
-                rows.add(row);
-            }
-        });
+        statements[statements.length - 1].addListener(
+                (events, old, statement, unused) -> {
+                    for (EventBean event : events == null ? new EventBean[0] : events) {
+                        Map<String, Object> row = new LinkedHashMap<>();
+                        for (String name : event.getEventType().getPropertyNames()) {
+                            row.put(name, event.get(name));
+                        }
+                        rows.add(row);
+                    }
+                });
     }
 
     /** Esper would only log a statement's exception, and go on without its rows. */
     public static final class Rethrow implements ExceptionHandlerFactory {
         @Override
         public ExceptionHandler getHandler(ExceptionHandlerFactoryContext context) {
-            return failure -> { throw new IllegalStateException(failure.getEpl(), failure.getThrowable()); };
+            return failure -> {
+                throw new IllegalStateException(failure.getEpl(), failure.getThrowable());
+            };
         }
     }
 
@@ -90,7 +102,9 @@ try { deployed = runtime.getDeploymentService().deploy(compiled); } catch (EPDep
     List<List<Map<String, Object>>> waitUntil(long time) {
         var events = runtime.getEventService();
         List<List<Map<String, Object>>> ticks = new ArrayList<>();
-        for (Long due = events.getNextScheduledTime(); due != null && due <= time; due = events.getNextScheduledTime()) {
+        for (Long due = events.getNextScheduledTime();
+                due != null && due <= time;
+                due = events.getNextScheduledTime()) {
             events.advanceTime(due);
             ticks.add(takeRows());
         }
@@ -112,7 +126,9 @@ try { deployed = runtime.getDeploymentService().deploy(compiled); } catch (EPDep
         runtime.destroy();
     }
 
-    /** Takes an EPL file, a file of JSON events that all arrive at once, and milliseconds to wait. */
+    /**
+     * Takes an EPL file, a file of JSON events that all arrive at once, and milliseconds to wait.
+     */
     public static void main(String[] arguments) throws Exception {
         try (Esper esper = new Esper(compile(Files.readString(Path.of(arguments[0]))))) {
             List<Map<String, Object>> all = new ArrayList<>();

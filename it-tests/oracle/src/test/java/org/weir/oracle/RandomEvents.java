@@ -1,18 +1,25 @@
 package org.weir.oracle;
+
 import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.List;
+import java.util.Map;
 
 /** Events with nulls, ties and late timestamps, and in a wild run with extreme values. */
 final class RandomEvents {
-    static final String FIELDS = "(k string, s string, g int, i int, l long, ts long, f float, d double, b boolean)";
+    static final String FIELDS =
+            "(k string, s string, g int, i int, l long, ts long, f float, d double, b boolean)";
     static final double WILDEST = 1e150;
 
-    private static final List<Object> STRINGS = List.of("", "a", "ab", "b", "a%", "A_b", "\u00e9", "\uff5e", "\ud83d\ude00", "x\"\n,");
-    private static final List<Object> INTS = List.of(Integer.MIN_VALUE, Integer.MAX_VALUE, 65536, 16_777_217);
-    private static final List<Object> LONGS = List.of(Long.MIN_VALUE, Long.MAX_VALUE, (1L << 53) + 1, 1L << 31);
-    private static final List<Object> FLOATS = List.of(Float.MAX_VALUE, Float.MIN_VALUE, 0.1f, -1e10f, -0f);
-    private static final List<Object> DOUBLES = List.of(WILDEST, -WILDEST, Double.MIN_VALUE, 0.1, 1 / 3.0, 1e15 + 0.5, -0.0, 1e-7);
+    private static final List<Object> STRINGS =
+            List.of("", "a", "ab", "b", "a%", "A_b", "\u00e9", "\uff5e", "\ud83d\ude00", "x\"\n,");
+    private static final List<Object> INTS =
+            List.of(Integer.MIN_VALUE, Integer.MAX_VALUE, 65536, 16_777_217);
+    private static final List<Object> LONGS =
+            List.of(Long.MIN_VALUE, Long.MAX_VALUE, (1L << 53) + 1, 1L << 31);
+    private static final List<Object> FLOATS =
+            List.of(Float.MAX_VALUE, Float.MIN_VALUE, 0.1f, -1e10f, -0f);
+    private static final List<Object> DOUBLES =
+            List.of(WILDEST, -WILDEST, Double.MIN_VALUE, 0.1, 1 / 3.0, 1e15 + 0.5, -0.0, 1e-7);
 
     private final Dice dice;
     private final int wildness;
@@ -20,7 +27,8 @@ final class RandomEvents {
 
     private final int nulls;
 
-RandomEvents(Dice dice, boolean wild, int percentOfNulls) { this.nulls = percentOfNulls;
+    RandomEvents(Dice dice, boolean wild, int percentOfNulls) {
+        this.nulls = percentOfNulls;
         this.dice = dice;
         this.wildness = wild ? 1 + dice.below(12) : 0;
         this.timestamp = dice.of(List.of(100L, -10_000L, Esper.EPOCH));

@@ -6,8 +6,8 @@ import java.util.Locale;
 public enum State {
     RUNNING,
 
-/** It runs, but some events do not get to its state. */
-DEGRADED,
+    /** It runs, but some events do not get to its state. */
+    DEGRADED,
 
     /** The switches run it, but some receiver has not been found. Its rows are counted. */
     WAITING_FOR_SINK,

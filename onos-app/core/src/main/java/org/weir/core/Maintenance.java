@@ -24,7 +24,8 @@ final class Maintenance implements AutoCloseable {
     Maintenance(Reconciler reconciler) {
         this.reconciler = reconciler;
         every(CHECK_MILLIS, this::check);
-        every(PROBE_MILLIS, reconciler::seekMissingHosts); every(PROBE_MILLIS, reconciler::checkLimits);
+        every(PROBE_MILLIS, reconciler::seekMissingHosts);
+        every(PROBE_MILLIS, reconciler::checkLimits);
         every(AUDIT_MILLIS, () -> reconciler.maintain(false, true));
     }
 

@@ -1,5 +1,5 @@
 package org.weir.core;
-import java.util.Optional;
+
 import static java.util.stream.Collectors.toList;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.weir.language.plan.NextHop;
 import org.weir.planner.Network;
@@ -42,7 +43,15 @@ final class NetworkJson {
                                         "port", host.port,
                                         "mac", host.mac,
                                         "vlan", host.vlan)));
-        return Map.of("switches", network.switches, "links", links, "hosts", hosts, "home", network.home.stream().collect(toList()));
+        return Map.of(
+                "switches",
+                network.switches,
+                "links",
+                links,
+                "hosts",
+                hosts,
+                "home",
+                network.home.stream().collect(toList()));
     }
 
     static Network read(JsonNode json) {
@@ -70,6 +79,10 @@ final class NetworkJson {
                             host.path("mac").asLong(),
                             host.path("vlan").asInt()));
         }
-        return new Network(switches, links, hosts, Optional.ofNullable(json.path("home").get(0)).map(JsonNode::asLong));
+        return new Network(
+                switches,
+                links,
+                hosts,
+                Optional.ofNullable(json.path("home").get(0)).map(JsonNode::asLong));
     }
 }

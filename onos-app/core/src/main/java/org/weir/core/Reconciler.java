@@ -1,6 +1,4 @@
 package org.weir.core;
-import java.util.Optional;
-import org.weir.api.PipelineStatus;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
@@ -12,9 +10,11 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.weir.api.PipelineStatus;
 import org.weir.api.RuleCommand;
 import org.weir.api.WeirException;
 import org.weir.language.plan.NextHop;
@@ -42,8 +42,8 @@ final class Reconciler {
     private final Supplier<Settings> settings;
     private volatile Snapshot current;
 
-/** The operators that have lately refused something, for lack of room. */
-private volatile Set<Long> full = Set.of();
+    /** The operators that have lately refused something, for lack of room. */
+    private volatile Set<Long> full = Set.of();
 
     Reconciler(
             Store store, Fleet fleet, Survey survey, Prober prober, Supplier<Settings> settings) {
@@ -58,7 +58,9 @@ private volatile Set<Long> full = Set.of();
                         store.rules(),
                         store.network(),
                         Set.of(),
-                        List.of(), Set.of(), Set.of());
+                        List.of(),
+                        Set.of(),
+                        Set.of());
     }
 
     Snapshot current() {
@@ -157,15 +159,24 @@ private volatile Set<Long> full = Set.of();
     }
 
     /** Asks the home which operators are at a limit. */
-void checkLimits() {
-Snapshot now = current;
-Set<Long> home = now.hasState() ? Sets.intersection(now.switches, now.network.home.stream().collect(toSet())) : Set.of();
-full = fleet.counters(home, "stats full").values().stream().flatMap(each -> each.operators.keySet().stream()).collect(toSet());
-}
+    void checkLimits() {
+        Snapshot now = current;
+        Set<Long> home =
+                now.hasState()
+                        ? Sets.intersection(
+                                now.switches, now.network.home.stream().collect(toSet()))
+                        : Set.of();
+        full =
+                fleet.counters(home, "stats full").values().stream()
+                        .flatMap(each -> each.operators.keySet().stream())
+                        .collect(toSet());
+    }
 
-PipelineStatus status(Snapshot snapshot, String name) { return snapshot.status(name, full); }
+    PipelineStatus status(Snapshot snapshot, String name) {
+        return snapshot.status(name, full);
+    }
 
-void seekMissingHosts() {
+    void seekMissingHosts() {
         prober.seek(current.missing, Duration.ZERO);
     }
 
@@ -178,8 +189,9 @@ void seekMissingHosts() {
                 Sets.union(connected, Sets.filter(known.switches, dpid -> !fleet.isStock(dpid)));
         Set<NextHop> hops = Sets.union(catalog.nextHops(), rules.nextHops());
         // State stays where it is, even when a switch with a lower id arrives.
-Optional<Long> home = settings.get().home.or(() -> known.home.filter(unused -> current.hasState()));
-Network network = survey.update(known, patched, hops, home);
+        Optional<Long> home =
+                settings.get().home.or(() -> known.home.filter(unused -> current.hasState()));
+        Network network = survey.update(known, patched, hops, home);
         Map<Long, Deployment> plan = Planner.plan(catalog, rules, network, settings.get());
         fleet.deploy(plan);
 
@@ -188,8 +200,12 @@ Network network = survey.update(known, patched, hops, home);
                         .filter(hop -> survey.locate(hop).isEmpty())
                         .collect(Collectors.toCollection(HashSet::new));
         connected.forEach(dpid -> missing.addAll(requireNonNull(plan.get(dpid)).unreachable));
-        Set<Long> cutOff = connected.stream().filter(dpid -> !requireNonNull(plan.get(dpid)).reachesHome).collect(toSet());
-current = new Snapshot(catalog, rules, network, connected, fleet.failures(), missing, cutOff);
+        Set<Long> cutOff =
+                connected.stream()
+                        .filter(dpid -> !requireNonNull(plan.get(dpid)).reachesHome)
+                        .collect(toSet());
+        current =
+                new Snapshot(catalog, rules, network, connected, fleet.failures(), missing, cutOff);
         store.save(known, network);
     }
 }

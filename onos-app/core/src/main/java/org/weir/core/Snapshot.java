@@ -1,12 +1,10 @@
 package org.weir.core;
-import java.util.Optional;
-import org.weir.planner.Homed;
-import com.google.common.collect.Maps;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -14,6 +12,7 @@ import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.weir.api.PipelineStatus;
@@ -22,6 +21,7 @@ import org.weir.api.Statistics;
 import org.weir.api.WeirException;
 import org.weir.language.plan.NextHop;
 import org.weir.planner.Catalog;
+import org.weir.planner.Homed;
 import org.weir.planner.Network;
 import org.weir.planner.Operator;
 import org.weir.planner.Program;
@@ -42,16 +42,20 @@ final class Snapshot {
     final Set<NextHop> missing;
 
     /** The switches that have no path to the home. */
-private final Set<Long> cutOff;
+    private final Set<Long> cutOff;
 
-private final Homed homed;
+    private final Homed homed;
 
-Snapshot(Catalog catalog,
+    Snapshot(
+            Catalog catalog,
             RuleBook rules,
             Network network,
             Set<Long> switches,
             List<SwitchException> failures,
-            Set<NextHop> missing, Set<Long> cutOff) { this.cutOff = Set.copyOf(cutOff); this.homed = catalog.homed();
+            Set<NextHop> missing,
+            Set<Long> cutOff) {
+        this.cutOff = Set.copyOf(cutOff);
+        this.homed = catalog.homed();
         this.catalog = catalog;
         this.rules = rules;
         this.network = network;
@@ -69,14 +73,18 @@ Snapshot(Catalog catalog,
                                         "there is no pipeline '" + name + "'"));
     }
 
-    boolean hasState() { return catalog.programs().stream().anyMatch(homed::includes); }
+    boolean hasState() {
+        return catalog.programs().stream().anyMatch(homed::includes);
+    }
 
-/** Returns the connected switches that run a pipeline's operators. */
-private Set<Long> switchesOf(Program program) {
-return homed.includes(program) ? Sets.filter(switches, dpid -> network.home.equals(Optional.of(dpid))) : switches;
-}
+    /** Returns the connected switches that run a pipeline's operators. */
+    private Set<Long> switchesOf(Program program) {
+        return homed.includes(program)
+                ? Sets.filter(switches, dpid -> network.home.equals(Optional.of(dpid)))
+                : switches;
+    }
 
-PipelineStatus status(String name, Set<Long> full) {
+    PipelineStatus status(String name, Set<Long> full) {
         Catalog.Broken broken = catalog.broken().get(name);
         if (broken != null) {
             return new PipelineStatus(
@@ -94,17 +102,33 @@ PipelineStatus status(String name, Set<Long> full) {
         } else if (switches.isEmpty()) {
             return status(program, State.WAITING_FOR_SWITCH, "no patched switch is connected");
         } else if (switchesOf(program).isEmpty()) {
-return status(program, State.WAITING_FOR_SWITCH, Devices.name(network.home.orElseThrow()) + ", which holds the state, is not connected");
-} else if (homed.includes(program) && !cutOff.isEmpty()) {
-return status(program, State.DEGRADED, Devices.name(Collections.min(cutOff)) + " has no path to the switch that holds the state");
-} else if (!waitingFor.isEmpty()) {
+            return status(
+                    program,
+                    State.WAITING_FOR_SWITCH,
+                    Devices.name(network.home.orElseThrow())
+                            + ", which holds the state, is not connected");
+        } else if (homed.includes(program) && !cutOff.isEmpty()) {
+            return status(
+                    program,
+                    State.DEGRADED,
+                    Devices.name(Collections.min(cutOff))
+                            + " has no path to the switch that holds the state");
+        } else if (!waitingFor.isEmpty()) {
             return status(
                     program,
                     State.WAITING_FOR_SINK,
                     "no answer from, or no path to, " + waitingFor);
         }
-        String atLimit = full.isEmpty() ? "" : program.operators().stream().filter(each -> full.contains(each.id)).map(each -> each.name).collect(joining(", "));
-return atLimit.isEmpty() ? status(program, State.RUNNING, "") : status(program, State.DEGRADED, "the state is at its limit for " + atLimit);
+        String atLimit =
+                full.isEmpty()
+                        ? ""
+                        : program.operators().stream()
+                                .filter(each -> full.contains(each.id))
+                                .map(each -> each.name)
+                                .collect(joining(", "));
+        return atLimit.isEmpty()
+                ? status(program, State.RUNNING, "")
+                : status(program, State.DEGRADED, "the state is at its limit for " + atLimit);
     }
 
     private PipelineStatus status(Program program, State state, String detail) {
@@ -119,15 +143,16 @@ return atLimit.isEmpty() ? status(program, State.RUNNING, "") : status(program, 
                 state,
                 detail,
                 sources,
-                sinks, switchesOf(program).stream().map(Devices::name).collect(toList()));
+                sinks,
+                switchesOf(program).stream().map(Devices::name).collect(toList()));
     }
 
     Statistics statistics(Collection<String> names, Map<Long, Counters> counters) {
         List<Statistics.Operator> operators = new ArrayList<>();
         for (String name : names) {
             catalog.find(name).ifPresent(program -> addOperators(program, counters, operators));
-}
-List<Statistics.Port> ports = new ArrayList<>();
+        }
+        List<Statistics.Port> ports = new ArrayList<>();
         counters.forEach(
                 (dpid, ofSwitch) ->
                         ofSwitch.ports.forEach(
@@ -142,13 +167,24 @@ List<Statistics.Port> ports = new ArrayList<>();
         return new Statistics(operators, ports, silent);
     }
 
-private void addOperators(Program program, Map<Long, Counters> counters, List<Statistics.Operator> operators) {
-Map<Long, Counters> relevant = Maps.filterKeys(counters, switchesOf(program)::contains);
-for (Operator operator : program.operators()) {
-relevant.forEach((dpid, ofSwitch) -> {
-Map<String, Long> values = ofSwitch.operators.get(operator.id);
-if (values != null) {
-operators.add(new Statistics.Operator(program.pipeline.name, Devices.name(dpid), Operator.format(operator.id), operator.kind, operator.name, values));
-}});
-}}
+    private void addOperators(
+            Program program, Map<Long, Counters> counters, List<Statistics.Operator> operators) {
+        Map<Long, Counters> relevant = Maps.filterKeys(counters, switchesOf(program)::contains);
+        for (Operator operator : program.operators()) {
+            relevant.forEach(
+                    (dpid, ofSwitch) -> {
+                        Map<String, Long> values = ofSwitch.operators.get(operator.id);
+                        if (values != null) {
+                            operators.add(
+                                    new Statistics.Operator(
+                                            program.pipeline.name,
+                                            Devices.name(dpid),
+                                            Operator.format(operator.id),
+                                            operator.kind,
+                                            operator.name,
+                                            values));
+                        }
+                    });
+        }
+    }
 }

@@ -124,7 +124,9 @@ public class WeirManager implements WeirService {
     @Override
     public List<PipelineStatus> pipelines() {
         Snapshot now = reconciler.current();
-        return now.catalog.names().stream().map(name -> reconciler.status(now, name)).collect(toList());
+        return now.catalog.names().stream()
+                .map(name -> reconciler.status(now, name))
+                .collect(toList());
     }
 
     @Override
@@ -143,8 +145,8 @@ public class WeirManager implements WeirService {
         Collection<String> names =
                 name == null ? now.catalog.names() : List.of(reconciler.status(now, name).name);
         Map<Long, Counters> counters = fleet.counters(now.switches, "stats");
-reconciler.checkLimits(); // So that the pipelines' states agree with these figures.
-return now.statistics(names, counters);
+        reconciler.checkLimits(); // So that the pipelines' states agree with these figures.
+        return now.statistics(names, counters);
     }
 
     @Override

@@ -45,7 +45,9 @@ final class Annotation {
      * Reads a statement's annotations, by name. Any statement may have a name and a description.
      */
     static ListMultimap<String, Annotation> readAll(StatementContext statement) {
-        List<String> known = List.of("Name", "Description", "public", "Source", "Field", "Sink", "State"); Set<String> misplaced =
+        List<String> known =
+                List.of("Name", "Description", "public", "Source", "Field", "Sink", "State");
+        Set<String> misplaced =
                 statement.schema() == null ? Set.of("Source", "Field") : Set.of("Sink", "State");
         ListMultimap<String, Annotation> found = LinkedListMultimap.create();
         for (AnnotationContext node : statement.annotation()) {

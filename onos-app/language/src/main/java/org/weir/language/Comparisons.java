@@ -1,5 +1,4 @@
 package org.weir.language;
-import java.util.Optional;
 
 import static java.util.Objects.requireNonNull;
 
@@ -7,6 +6,7 @@ import com.google.common.base.Utf8;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.antlr.v4.runtime.Token;
 import org.weir.language.plan.Expr;
 import org.weir.language.plan.Type;
@@ -115,10 +115,12 @@ final class Comparisons {
     }
 
     static Optional<Expr> all(List<Expr> conditions) {
-return conditions.size() > 1 ? Optional.of(Expr.of("and", Type.BOOLEAN, conditions)) : conditions.stream().findAny();
-}
+        return conditions.size() > 1
+                ? Optional.of(Expr.of("and", Type.BOOLEAN, conditions))
+                : conditions.stream().findAny();
+    }
 
-/** Splits a condition into tests that must all be true. For them, null is as good as false. */
+    /** Splits a condition into tests that must all be true. For them, null is as good as false. */
     static void addConjuncts(Expr condition, List<Expr> conjuncts) {
         if (condition.is("and")) {
             condition.operands.forEach(each -> addConjuncts(each, conjuncts));

@@ -1,12 +1,9 @@
 package org.weir.language;
-import org.weir.language.plan.Sink;
-import org.weir.language.plan.Select;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 
 import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -17,7 +14,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import javax.annotation.Nullable;
 import org.weir.api.Text;
 import org.weir.language.grammar.EplParser.FieldContext;
 import org.weir.language.grammar.EplParser.NameContext;
@@ -29,6 +25,8 @@ import org.weir.language.plan.Column;
 import org.weir.language.plan.Field;
 import org.weir.language.plan.Pipeline;
 import org.weir.language.plan.Query;
+import org.weir.language.plan.Select;
+import org.weir.language.plan.Sink;
 import org.weir.language.plan.Stream;
 
 /** Compiles one EPL file to a logical plan. The first fault throws, with its line and column. */
@@ -42,7 +40,7 @@ public final class EplCompiler {
     private final List<StreamGraph.Draft> offered = new ArrayList<>();
     private final Map<String, Integer> occurrences = new HashMap<>();
     private final Set<StreamGraph.Draft> madeByStar = new HashSet<>();
-private final Set<String> labels = new HashSet<>();
+    private final Set<String> labels = new HashSet<>();
 
     private EplCompiler(StreamGraph graph, boolean lenient) {
         this.graph = graph;
@@ -143,30 +141,51 @@ private final Set<String> labels = new HashSet<>();
     private Optional<StreamGraph.Draft> readQuery(
             QueryContext query, ListMultimap<String, Annotation> annotations) {
         Origin origin = Origin.read(query, graph);
-Selection selection = new Selection(query, origin.scope());
-StreamGraph.Draft target = query.target == null ? null : insert(query.target, origin, selection);
-selection.settleTypes();
-Clauses clauses = new Clauses(query, origin, selection);
-if (target == null && !annotations.containsKey("Sink") && !lenient) {
+        Selection selection = new Selection(query, origin.scope());
+        StreamGraph.Draft target =
+                query.target == null ? null : insert(query.target, origin, selection);
+        selection.settleTypes();
+        Clauses clauses = new Clauses(query, origin, selection);
+        if (target == null && !annotations.containsKey("Sink") && !lenient) {
             throw Errors.at(
                     query,
                     "the rows of this statement go nowhere: give it a @Sink, or 'insert into'");
         }
         String label = label(query, annotations.get("Name"));
-        String meaning = occurrences.merge(query.getText(), 1, Integer::sum) + " " + query.getText();
-String identity = annotations.containsKey("Name") ? "named " + label : meaning;
-Map<String, Object> limits = limits(annotations.get("State"), origin, clauses);
-queries.add(() -> {
-    origin.streams().forEach(this::checkFed);
-    Stream written = target == null ? null : graph.resolve(target);
-    boolean wildcard = selection.isWildcard(origin);
-    boolean verbatim = wildcard && graph.resolve(origin.streams().get(0)).verbatim;
-    // Rows that meet others in a stream need every field, whatever their schema left unread.
-    boolean passesThrough = wildcard && !clauses.needState() && (written == null || written.writers == 1);
-    Select select = Lowering.plan(query, origin, clauses, graph, passesThrough ? List.of() : selection.values(), verbatim);
-    return new Query(identity, meaning, label, select, limits, written, sinks(annotations.get("Sink"), selection, verbatim));
-});
-return Optional.ofNullable(target);
+        String meaning =
+                occurrences.merge(query.getText(), 1, Integer::sum) + " " + query.getText();
+        String identity = annotations.containsKey("Name") ? "named " + label : meaning;
+        Map<String, Object> limits = limits(annotations.get("State"), origin, clauses);
+        queries.add(
+                () -> {
+                    origin.streams().forEach(this::checkFed);
+                    Stream written = target == null ? null : graph.resolve(target);
+                    boolean wildcard = selection.isWildcard(origin);
+                    boolean verbatim = wildcard && graph.resolve(origin.streams().get(0)).verbatim;
+                    // Rows that meet others in a stream need every field, whatever their schema
+                    // left unread.
+                    boolean passesThrough =
+                            wildcard
+                                    && !clauses.needState()
+                                    && (written == null || written.writers == 1);
+                    Select select =
+                            Lowering.plan(
+                                    query,
+                                    origin,
+                                    clauses,
+                                    graph,
+                                    passesThrough ? List.of() : selection.values(),
+                                    verbatim);
+                    return new Query(
+                            identity,
+                            meaning,
+                            label,
+                            select,
+                            limits,
+                            written,
+                            sinks(annotations.get("Sink"), selection, verbatim));
+                });
+        return Optional.ofNullable(target);
     }
 
     private String label(QueryContext query, List<Annotation> names) {
@@ -180,8 +199,7 @@ return Optional.ofNullable(target);
         return name;
     }
 
-    private StreamGraph.Draft insert(
-            NameContext name, Origin origin, Selection selection) {
+    private StreamGraph.Draft insert(NameContext name, Origin origin, Selection selection) {
         Optional<StreamGraph.Draft> existing = graph.findOwn(name);
         existing.ifPresentOrElse(
                 stream -> selection.fitTo(stream.name, stream.fields), selection::settleTypes);
@@ -189,25 +207,30 @@ return Optional.ofNullable(target);
                 existing.orElseGet(
                         () -> graph.declare(name, Column.fields(selection.columns()), null));
         if (existing.isEmpty() && selection.hasStar()) {
-madeByStar.add(target);
-} else if (madeByStar.contains(target)) {
-throw Errors.at(name, "a stream that 'select *' makes has one writer: declare " + Errors.quote(target.name) + " with 'create schema'");
-}
-graph.connect(name, origin.streams(), target, selection.isWildcard(origin));
+            madeByStar.add(target);
+        } else if (madeByStar.contains(target)) {
+            throw Errors.at(
+                    name,
+                    "a stream that 'select *' makes has one writer: declare "
+                            + Errors.quote(target.name)
+                            + " with 'create schema'");
+        }
+        graph.connect(name, origin.streams(), target, selection.isWildcard(origin));
         return target;
     }
 
-
-private static Map<String, Object> limits(List<Annotation> given, Origin origin, Clauses clauses) {
-    if (given.isEmpty()) { return Map.of(); }
-    else if (origin instanceof StreamOrigin && !clauses.needState()) {
-        throw Errors.at(given.get(0).node, "this statement keeps no state");
+    private static Map<String, Object> limits(
+            List<Annotation> given, Origin origin, Clauses clauses) {
+        if (given.isEmpty()) {
+            return Map.of();
+        } else if (origin instanceof StreamOrigin && !clauses.needState()) {
+            throw Errors.at(given.get(0).node, "this statement keeps no state");
+        }
+        return StateLimits.read(given.get(0), origin instanceof JoinOrigin || clauses.needState());
     }
-    return StateLimits.read(given.get(0), origin instanceof JoinOrigin || clauses.needState());
-}
 
-private static List<Sink> sinks(List<Annotation> sinks, Selection selection, boolean verbatim) {
-    List<Field> row = Column.fields(selection.columns());
-    return sinks.stream().map(sink -> new Sinks(sink, row).read(verbatim)).collect(toList());
-}
+    private static List<Sink> sinks(List<Annotation> sinks, Selection selection, boolean verbatim) {
+        List<Field> row = Column.fields(selection.columns());
+        return sinks.stream().map(sink -> new Sinks(sink, row).read(verbatim)).collect(toList());
+    }
 }

@@ -1,15 +1,12 @@
 package org.weir.language;
-import javax.annotation.Nullable;
-import java.util.Locale;
-import java.util.ArrayList;
-import org.weir.language.grammar.EplParser.FilterContext;
 
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import javax.annotation.Nullable;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.weir.language.grammar.EplBaseVisitor;
@@ -20,6 +17,7 @@ import org.weir.language.grammar.EplParser.ConjunctionContext;
 import org.weir.language.grammar.EplParser.ConstantContext;
 import org.weir.language.grammar.EplParser.EqualityContext;
 import org.weir.language.grammar.EplParser.ExpressionContext;
+import org.weir.language.grammar.EplParser.FilterContext;
 import org.weir.language.grammar.EplParser.NameContext;
 import org.weir.language.grammar.EplParser.NegationContext;
 import org.weir.language.grammar.EplParser.ParenthesizedContext;
@@ -27,16 +25,17 @@ import org.weir.language.grammar.EplParser.ProductContext;
 import org.weir.language.grammar.EplParser.ReferenceContext;
 import org.weir.language.grammar.EplParser.SumContext;
 import org.weir.language.plan.Expr;
-import org.weir.language.plan.Field;
 import org.weir.language.plan.Type;
 
 /** Compiles the expressions of one statement. */
 final class Expressions extends EplBaseVisitor<Expr> {
     private final Scope scope;
 
-Expressions(Scope scope) { this.scope = scope; }
+    Expressions(Scope scope) {
+        this.scope = scope;
+    }
 
-/** Checked at every level, since some operators repeat an operand. */
+    /** Checked at every level, since some operators repeat an operand. */
     static Expr bounded(Token where, Expr expr) {
         if (expr.depth > Limits.EXPRESSION_DEPTH) {
             throw Errors.at(
@@ -62,32 +61,33 @@ Expressions(Scope scope) { this.scope = scope; }
     }
 
     /** Compiles an expression for a place that sees one event at a time. */
-Expr stateless(ParserRuleContext node, String place, boolean isCondition) {
-    Expr expr = isCondition ? condition(node) : compile(node);
-    if (expr.contains(Aggregates::needsState)) {
-        throw Errors.at(node, "aggregates, prev and prior cannot be in " + place);
+    Expr stateless(ParserRuleContext node, String place, boolean isCondition) {
+        Expr expr = isCondition ? condition(node) : compile(node);
+        if (expr.contains(Aggregates::needsState)) {
+            throw Errors.at(node, "aggregates, prev and prior cannot be in " + place);
+        }
+        return expr;
     }
-    return expr;
-}
 
-static Expr key(ParserRuleContext node, Expr key) {
-    if (Scope.readBy(key).isEmpty()) {
-        throw Errors.at(node, "a key must depend on a field");
+    static Expr key(ParserRuleContext node, Expr key) {
+        if (Scope.readBy(key).isEmpty()) {
+            throw Errors.at(node, "a key must depend on a field");
+        }
+        return key;
     }
-    return key;
-}
 
-/** Returns the tests that must all be true. */
-List<Expr> filters(@Nullable FilterContext filter) {
-    List<Expr> conditions = new ArrayList<>();
-    for (ExpressionContext node : filter == null ? List.<ExpressionContext>of() : filter.expression()) {
-        Comparisons.addConjuncts(stateless(node, "a filter", true), conditions);
-        new StrictFilters(scope).check(node);
+    /** Returns the tests that must all be true. */
+    List<Expr> filters(@Nullable FilterContext filter) {
+        List<Expr> conditions = new ArrayList<>();
+        for (ExpressionContext node :
+                filter == null ? List.<ExpressionContext>of() : filter.expression()) {
+            Comparisons.addConjuncts(stateless(node, "a filter", true), conditions);
+            new StrictFilters(scope).check(node);
+        }
+        return conditions;
     }
-    return conditions;
-}
 
-private List<Expr> compileAll(List<? extends ParserRuleContext> nodes) {
+    private List<Expr> compileAll(List<? extends ParserRuleContext> nodes) {
         return nodes.stream().map(this::compile).collect(toList());
     }
 
@@ -127,11 +127,16 @@ private List<Expr> compileAll(List<? extends ParserRuleContext> nodes) {
         if (node.NOT() != null && !nullSafe) {
             throw Errors.at(node.NOT().getSymbol(), "put parentheses around 'not' and its operand");
         }
-        if (node.NOT() != null && sides.get(0).type != sides.get(1).type && sides.stream().allMatch(each -> each.type.isNumber())) {
-// Esper's answer is then the wrong way round for null.
-throw Errors.at(node.operator, "'is not' between numbers of two types is not supported: cast one, or write 'not (a is b)'");
-}
-Expr equal = Comparisons.compare(
+        if (node.NOT() != null
+                && sides.get(0).type != sides.get(1).type
+                && sides.stream().allMatch(each -> each.type.isNumber())) {
+            // Esper's answer is then the wrong way round for null.
+            throw Errors.at(
+                    node.operator,
+                    "'is not' between numbers of two types is not supported: cast one, or write 'not (a is b)'");
+        }
+        Expr equal =
+                Comparisons.compare(
                         node.operator, nullSafe ? "is" : "=", sides.get(0), sides.get(1));
         return node.NOT() != null || node.UNEQUAL() != null ? Comparisons.not(equal) : equal;
     }
@@ -148,9 +153,11 @@ Expr equal = Comparisons.compare(
         } else if (node.IN() != null) {
             operands.addAll(compileAll(node.expression()));
             if (negated && operands.stream().anyMatch(Expr::isNull)) {
-throw Errors.at(node.operator, "'not in' with null in its list is never true: use 'is not null'");
-}
-test = Comparisons.in(node.operator, operands);
+                throw Errors.at(
+                        node.operator,
+                        "'not in' with null in its list is never true: use 'is not null'");
+            }
+            test = Comparisons.in(node.operator, operands);
         } else if (node.LIKE() != null) {
             String escape =
                     node.STRING() == null ? "\\" : Literals.string(node.STRING().getSymbol());
@@ -259,12 +266,12 @@ test = Comparisons.in(node.operator, operands);
         }
         String name = node.name().stream().map(NameContext::getText).collect(joining("."));
         List<Expr> arguments = compileAll(node.expression());
-String builtIn = name.toLowerCase(Locale.ROOT);
-boolean isPlain = node.STAR() == null && node.DISTINCT() == null;
-if (Aggregates.NAMES.contains(builtIn) && !(isPlain && builtIn.matches("min|max") && arguments.size() > 1)) {
-    return Aggregates.call(node, builtIn, arguments);
-}
-return Functions.call(node.getStart(), name, isPlain ? arguments : List.of());
+        String builtIn = name.toLowerCase(Locale.ROOT);
+        boolean isPlain = node.STAR() == null && node.DISTINCT() == null;
+        if (Aggregates.NAMES.contains(builtIn)
+                && !(isPlain && builtIn.matches("min|max") && arguments.size() > 1)) {
+            return Aggregates.call(node, builtIn, arguments);
+        }
+        return Functions.call(node.getStart(), name, isPlain ? arguments : List.of());
     }
-
 }

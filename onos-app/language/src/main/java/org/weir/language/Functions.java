@@ -40,9 +40,15 @@ final class Functions {
                     .reduce((a, b) -> Expressions.bounded(where, Expr.of(operation, a.type, a, b)))
                     .orElseThrow();
         }
-List<String> known = MATH.stream().map(each -> "Math." + each).sorted().collect(toList());
-        String hint = builtIn.matches("median|percentile|quantile") ? ": use approx_percentile(value, 0.5)" : Names.suggestion(name, Aggregates.NAMES);
-hint = hint.isEmpty() || MATH.contains(name) ? Names.suggestion(name.contains(".") ? name : "Math." + name, known) : hint;
+        List<String> known = MATH.stream().map(each -> "Math." + each).sorted().collect(toList());
+        String hint =
+                builtIn.matches("median|percentile|quantile")
+                        ? ": use approx_percentile(value, 0.5)"
+                        : Names.suggestion(name, Aggregates.NAMES);
+        hint =
+                hint.isEmpty() || MATH.contains(name)
+                        ? Names.suggestion(name.contains(".") ? name : "Math." + name, known)
+                        : hint;
         throw Errors.at(where, "the function " + Errors.quote(name) + " is not supported" + hint);
     }
 

@@ -1,19 +1,21 @@
 package org.weir.language;
-import org.weir.language.grammar.EplParser.QueryContext;
-import org.weir.language.grammar.EplParser.FromContext;
+
+import static java.util.stream.Collectors.toList;
+
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import org.weir.language.plan.Select;
-import org.weir.language.grammar.EplParser.ExpressionContext;
-import org.weir.language.plan.Expr;
 import java.util.ArrayList;
-import org.weir.language.plan.Window;
-import java.util.Optional;
 import java.util.List;
-import org.weir.language.grammar.EplParser.InputContext;
+import java.util.Optional;
 import java.util.Set;
+import org.weir.language.grammar.EplParser.ExpressionContext;
+import org.weir.language.grammar.EplParser.FromContext;
+import org.weir.language.grammar.EplParser.InputContext;
+import org.weir.language.grammar.EplParser.QueryContext;
+import org.weir.language.plan.Expr;
 import org.weir.language.plan.Join;
-import static java.util.stream.Collectors.toList;
+import org.weir.language.plan.Select;
+import org.weir.language.plan.Window;
 
 /** Two streams, joined on the equalities among the statement's conditions. */
 final class JoinOrigin implements Origin {
@@ -34,7 +36,9 @@ final class JoinOrigin implements Origin {
         Scope.Relation left = sides.get(0).relation;
         Scope.Relation right = sides.get(1).relation;
         if (left.stream.name.equals(right.stream.name)) {
-            throw Errors.at(from.input(1), "joining a stream with itself is not supported: use a pattern, or 'insert into'");
+            throw Errors.at(
+                    from.input(1),
+                    "joining a stream with itself is not supported: use a pattern, or 'insert into'");
         } else if (left.alias.equals(right.alias)) {
             throw Errors.at(from.input(1), "both streams are called " + Errors.quote(left.alias));
         } else if (sides.stream().noneMatch(each -> each.window().isPresent())) {
@@ -45,7 +49,8 @@ final class JoinOrigin implements Origin {
 
     private static void check(InputContext input, Optional<Windows> window) {
         if (window.isPresent() == (input.UNIDIRECTIONAL() != null)) {
-            throw Errors.at(input, "each stream of a join needs either a window or 'unidirectional'");
+            throw Errors.at(
+                    input, "each stream of a join needs either a window or 'unidirectional'");
         } else if (window.filter(Windows::isBatch).isPresent()) {
             throw Errors.at(input, "batch windows in a join are not supported");
         }
@@ -54,9 +59,12 @@ final class JoinOrigin implements Origin {
     private void readOn(ExpressionContext node) {
         Comparisons.addConjuncts(new Expressions(scope()).stateless(node, "'on'", true), on);
         for (Expr condition : on) {
-            if (keyOf(condition).isEmpty() || !condition.operands.stream().allMatch(JoinOrigin::isField)
+            if (keyOf(condition).isEmpty()
+                    || !condition.operands.stream().allMatch(JoinOrigin::isField)
                     || !node.getText().matches("[^()]*")) {
-                throw Errors.at(node, "'on' takes only equalities of the two streams' fields: put the rest in 'where'");
+                throw Errors.at(
+                        node,
+                        "'on' takes only equalities of the two streams' fields: put the rest in 'where'");
             }
         }
     }
@@ -72,7 +80,9 @@ final class JoinOrigin implements Origin {
         if (condition.is("=") && read.equals(inOrder)) {
             return condition.operands;
         }
-        return condition.is("=") && Lists.reverse(read).equals(inOrder) ? Lists.reverse(condition.operands) : List.of();
+        return condition.is("=") && Lists.reverse(read).equals(inOrder)
+                ? Lists.reverse(condition.operands)
+                : List.of();
     }
 
     @Override
@@ -97,9 +107,15 @@ final class JoinOrigin implements Origin {
 
     @Override
     public Select select(StreamGraph graph, List<Expr> conditions, List<Expr> columns) {
-        List<List<Expr>> keys = conditions.stream().map(JoinOrigin::keyOf).filter(each -> !each.isEmpty()).distinct().collect(toList());
-List<Expr> rest = conditions.stream().filter(each -> keyOf(each).isEmpty()).collect(toList());
-Projection read = new Projection(query);
+        List<List<Expr>> keys =
+                conditions.stream()
+                        .map(JoinOrigin::keyOf)
+                        .filter(each -> !each.isEmpty())
+                        .distinct()
+                        .collect(toList());
+        List<Expr> rest =
+                conditions.stream().filter(each -> keyOf(each).isEmpty()).collect(toList());
+        Projection read = new Projection(query);
         read.through(rest);
         read.through(columns);
 
@@ -110,11 +126,24 @@ Projection read = new Projection(query);
             Projection kept = new Projection(query);
             List<Integer> key = kept.addAll(Lists.transform(keys, each -> each.get(number)));
             Optional<Window> window = side.window().map(each -> each.plan(kept));
-            read.columns().stream().filter(each -> Scope.readBy(each).contains(number)).forEach(kept::add);
+            read.columns().stream()
+                    .filter(each -> Scope.readBy(each).contains(number))
+                    .forEach(kept::add);
             // A constant may be a column of both sides, and each has its place in the row.
-            kept.columns().forEach(each -> row.add(Scope.readBy(each).isEmpty() ? Expr.of("side " + number, each.type, each) : each));
-            planned.add(new Join.Side(side.select(graph, side.filters(), kept.columns()), window, key));
+            kept.columns()
+                    .forEach(
+                            each ->
+                                    row.add(
+                                            Scope.readBy(each).isEmpty()
+                                                    ? Expr.of("side " + number, each.type, each)
+                                                    : each));
+            planned.add(
+                    new Join.Side(side.select(graph, side.filters(), kept.columns()), window, key));
         }
-        return new Select(null, new Join(planned.get(0), planned.get(1)), row.through(rest), row.through(columns));
+        return new Select(
+                null,
+                new Join(planned.get(0), planned.get(1)),
+                row.through(rest),
+                row.through(columns));
     }
 }

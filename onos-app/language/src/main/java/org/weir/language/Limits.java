@@ -15,12 +15,12 @@ final class Limits {
     static final int PATTERN_BYTES = 256;
     static final int RECEIVERS = 64;
     static final int PAYLOAD = 9216;
-static final int STATE_COLUMNS = 64;
-static final int KEYS = 30_000_000;
-static final int LOOKBACK = 1000;
-static final int PATTERN_TERMS = 64;
-static final int PATTERN_EVENTS = 16;
-static final long PERIOD_DAYS = 3650;
+    static final int STATE_COLUMNS = 64;
+    static final int KEYS = 30_000_000;
+    static final int LOOKBACK = 1000;
+    static final int PATTERN_TERMS = 64;
+    static final int PATTERN_EVENTS = 16;
+    static final long PERIOD_DAYS = 3650;
 
     private Limits() {}
 }

@@ -1,16 +1,18 @@
 package org.weir.language;
-import org.weir.language.grammar.EplParser.QueryContext;
-import javax.annotation.Nullable;
-import com.google.common.collect.Iterables;
-import org.weir.language.plan.Select;
-import org.weir.language.plan.Expr;
-import java.util.ArrayList;
-import org.weir.language.plan.Window;
-import com.google.common.collect.ImmutableList;
-import java.util.Optional;
-import java.util.List;
-import org.weir.language.plan.Aggregation;
+
 import static java.util.stream.Collectors.toList;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import javax.annotation.Nullable;
+import org.weir.language.grammar.EplParser.QueryContext;
+import org.weir.language.plan.Aggregation;
+import org.weir.language.plan.Expr;
+import org.weir.language.plan.Select;
+import org.weir.language.plan.Window;
 
 /** Turns a statement with a window, aggregates or 'output' into the steps that a switch runs. */
 final class Lowering {
@@ -29,16 +31,30 @@ final class Lowering {
     }
 
     /** Without columns, rows pass with their fields, which only a stateless statement may ask. */
-    static Select plan(QueryContext query, Origin origin, Clauses clauses, StreamGraph graph, List<Expr> columns, boolean verbatim) {
+    static Select plan(
+            QueryContext query,
+            Origin origin,
+            Clauses clauses,
+            StreamGraph graph,
+            List<Expr> columns,
+            boolean verbatim) {
         if (clauses.needState()) {
             return new Lowering(query, origin, clauses).aggregate(graph, columns, verbatim);
         }
-        return origin.select(graph, ImmutableList.copyOf(Iterables.concat(origin.filters(), clauses.where, clauses.having)), columns);
+        return origin.select(
+                graph,
+                ImmutableList.copyOf(
+                        Iterables.concat(origin.filters(), clauses.where, clauses.having)),
+                columns);
     }
 
     /** A window that slides changes no row, unless something looks into it. */
     private Optional<Windows> window() {
-        boolean looksIn = clauses.rowPerGroup || clauses.oldEventsGiveRows() || !clauses.aggregates.isEmpty() || clauses.lookbacks.stream().anyMatch(Aggregates::isPrev);
+        boolean looksIn =
+                clauses.rowPerGroup
+                        || clauses.oldEventsGiveRows()
+                        || !clauses.aggregates.isEmpty()
+                        || clauses.lookbacks.stream().anyMatch(Aggregates::isPrev);
         return origin.window().filter(each -> looksIn || !each.slides());
     }
 
@@ -63,8 +79,16 @@ final class Lowering {
         onRow(having);
         onRow(columns);
         Projection.checkWidth(query, input.columns().size() + aggregates.size() + lookbacks.size());
-        Aggregation step = new Aggregation(origin.select(graph, filters, input.columns()), window, condition, groups, aggregates, lookbacks,
-                new Aggregation.Output(clauses.rowPerGroup, onRow(having), clauses.throttle, verbatim));
+        Aggregation step =
+                new Aggregation(
+                        origin.select(graph, filters, input.columns()),
+                        window,
+                        condition,
+                        groups,
+                        aggregates,
+                        lookbacks,
+                        new Aggregation.Output(
+                                clauses.rowPerGroup, onRow(having), clauses.throttle, verbatim));
         return new Select(null, step, List.of(), onRow(columns));
     }
 
@@ -81,8 +105,11 @@ final class Lowering {
         if (Aggregates.isAggregate(expr)) {
             return Expr.field(first + clauses.aggregates.indexOf(expr), expr.type);
         } else if (Aggregates.isLookback(expr)) {
-            return Expr.field(first + clauses.aggregates.size() + clauses.lookbacks.indexOf(expr), expr.type);
+            return Expr.field(
+                    first + clauses.aggregates.size() + clauses.lookbacks.indexOf(expr), expr.type);
         }
-        return expr.is(Expr.FIELD) || clauses.groups.contains(expr) ? Expr.field(input.add(expr), expr.type) : null;
+        return expr.is(Expr.FIELD) || clauses.groups.contains(expr)
+                ? Expr.field(input.add(expr), expr.type)
+                : null;
     }
 }

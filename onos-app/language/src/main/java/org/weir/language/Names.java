@@ -56,13 +56,14 @@ final class Names {
         String text = name.getText();
         if (keywords.contains(text.toLowerCase(Locale.ROOT))) {
             throw Errors.at(name, keywordHint(text));
-}}
+        }
+    }
 
-static String keywordHint(String word) {
-return Errors.quote(word) + " is a keyword of EPL: write `" + word + "` for a name";
-}
+    static String keywordHint(String word) {
+        return Errors.quote(word) + " is a keyword of EPL: write `" + word + "` for a name";
+    }
 
-/** Returns the end of a message about an unknown name: a suggestion, or nothing. */
+    /** Returns the end of a message about an unknown name: a suggestion, or nothing. */
     static String suggestion(String unknown, Collection<String> known) {
         int tolerance = Math.min(3, 1 + unknown.length() / 4);
         return known.stream()

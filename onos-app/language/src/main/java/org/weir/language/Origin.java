@@ -1,10 +1,11 @@
 package org.weir.language;
-import org.weir.language.grammar.EplParser.QueryContext;
-import org.weir.language.grammar.EplParser.FromContext;
+
 import java.util.List;
-import org.weir.language.plan.Select;
-import org.weir.language.plan.Expr;
 import java.util.Optional;
+import org.weir.language.grammar.EplParser.FromContext;
+import org.weir.language.grammar.EplParser.QueryContext;
+import org.weir.language.plan.Expr;
+import org.weir.language.plan.Select;
 
 /** A statement's from clause. */
 interface Origin {
@@ -31,7 +32,8 @@ interface Origin {
         }
         StreamOrigin stream = new StreamOrigin(from.input(0), 0, graph);
         if (from.input(0).UNIDIRECTIONAL() != null) {
-            throw Errors.at(from.input(0).UNIDIRECTIONAL().getSymbol(), "only a join has a direction");
+            throw Errors.at(
+                    from.input(0).UNIDIRECTIONAL().getSymbol(), "only a join has a direction");
         }
         return stream;
     }

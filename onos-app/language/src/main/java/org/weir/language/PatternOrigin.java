@@ -1,18 +1,20 @@
 package org.weir.language;
-import java.util.Map;
-import java.util.LinkedHashMap;
-import org.weir.language.grammar.EplParser.QueryContext;
+
+import static java.util.stream.Collectors.toList;
+
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import java.util.HashMap;
-import org.weir.language.plan.Select;
-import org.weir.language.plan.Matching;
-import org.weir.language.plan.Expr;
 import java.util.ArrayList;
-import java.util.Optional;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import static java.util.stream.Collectors.toList;
+import org.weir.language.grammar.EplParser.QueryContext;
+import org.weir.language.plan.Expr;
+import org.weir.language.plan.Matching;
+import org.weir.language.plan.Select;
 
 /** A pattern, lowered to filters that wait by key wherever a condition allows it. */
 final class PatternOrigin implements Origin {
@@ -61,7 +63,8 @@ final class PatternOrigin implements Origin {
         final Projection row = new Projection(query);
 
         private final List<StreamGraph.Draft> streams = streams();
-        private final List<Projection> inputs = streams.stream().map(each -> new Projection(query)).collect(toList());
+        private final List<Projection> inputs =
+                streams.stream().map(each -> new Projection(query)).collect(toList());
         private final Map<Integer, List<Expr>> prefilters = new HashMap<>();
 
         private int inputOf(Scope.Relation relation) {
@@ -69,15 +72,24 @@ final class PatternOrigin implements Origin {
         }
 
         Matching finish(StreamGraph graph) {
-            List<Matching.Filter> filters = terms.relations.stream().map(this::filter).collect(toList());
+            List<Matching.Filter> filters =
+                    terms.relations.stream().map(this::filter).collect(toList());
             List<Map.Entry<Integer, Integer>> columns = new ArrayList<>();
             for (Expr column : row.columns()) {
                 int filter = Iterables.getOnlyElement(Scope.readBy(column));
-                columns.add(Map.entry(filter, inputs.get(filters.get(filter).input).add(Scope.local(column))));
+                columns.add(
+                        Map.entry(
+                                filter,
+                                inputs.get(filters.get(filter).input).add(Scope.local(column))));
             }
             List<Select> selects = new ArrayList<>();
             for (int i = 0; i < streams.size(); i++) {
-                selects.add(new Select(graph.resolve(streams.get(i)), null, prefilters.getOrDefault(i, List.of()), inputs.get(i).columns()));
+                selects.add(
+                        new Select(
+                                graph.resolve(streams.get(i)),
+                                null,
+                                prefilters.getOrDefault(i, List.of()),
+                                inputs.get(i).columns()));
             }
             return new Matching(selects, terms.root, filters, columns);
         }
@@ -107,7 +119,8 @@ final class PatternOrigin implements Origin {
                 prefilters.put(input, List.copyOf(alone));
                 alone.clear();
             }
-            return new Matching.Filter(input, Comparisons.all(alone).map(inputs.get(input)::add), key, equalTo, where);
+            return new Matching.Filter(
+                    input, Comparisons.all(alone).map(inputs.get(input)::add), key, equalTo, where);
         }
     }
 }

@@ -1,27 +1,41 @@
 package org.weir.language;
-import java.util.Map;
-import org.weir.language.grammar.EplParser.PeriodContext;
-import org.antlr.v4.runtime.Token;
-import java.util.List;
-import org.weir.language.grammar.EplParser.ParameterContext;
-import java.util.ArrayList;
+
 import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import org.antlr.v4.runtime.Token;
+import org.weir.language.grammar.EplParser.ParameterContext;
+import org.weir.language.grammar.EplParser.PeriodContext;
 
 /** Reads periods of time, as milliseconds. */
 final class Periods {
     private static final long SECOND = 1000;
 
     /** Each is a pattern for its spellings. */
-    private static final Map<String, Long> UNITS = Map.of(
-            "weeks?", 7 * 24 * 3600 * SECOND, "days?", 24 * 3600 * SECOND, "hours?", 3600 * SECOND,
-            "min|minutes?", 60 * SECOND, "sec|seconds?", SECOND, "msec|milliseconds?", 1L);
+    private static final Map<String, Long> UNITS =
+            Map.of(
+                    "weeks?",
+                    7 * 24 * 3600 * SECOND,
+                    "days?",
+                    24 * 3600 * SECOND,
+                    "hours?",
+                    3600 * SECOND,
+                    "min|minutes?",
+                    60 * SECOND,
+                    "sec|seconds?",
+                    SECOND,
+                    "msec|milliseconds?",
+                    1L);
 
     private Periods() {}
 
     /** A bare number is in seconds. */
     static long read(ParameterContext node) {
-        return node.period() != null ? read(node.period()) : check(node.getStart(), amount(node.getStart(), node.getText(), SECOND));
+        return node.period() != null
+                ? read(node.period())
+                : check(node.getStart(), amount(node.getStart(), node.getText(), SECOND));
     }
 
     static long read(PeriodContext node) {
@@ -52,7 +66,11 @@ final class Periods {
                 return unit.getValue();
             }
         }
-        throw Errors.at(where, "the unit " + Errors.quote(word) + " is not supported: use msec, sec, min, hour, day or week");
+        throw Errors.at(
+                where,
+                "the unit "
+                        + Errors.quote(word)
+                        + " is not supported: use msec, sec, min, hour, day or week");
     }
 
     private static BigDecimal amount(Token where, String number, long unit) {
@@ -63,9 +81,16 @@ final class Periods {
     }
 
     private static long check(Token where, BigDecimal milliseconds) {
-        if (milliseconds.signum() == 0 || milliseconds.stripTrailingZeros().scale() > 0
-                || milliseconds.compareTo(BigDecimal.valueOf(Limits.PERIOD_DAYS * 24 * 3600 * SECOND)) > 0) {
-            throw Errors.at(where, "a period is whole milliseconds, from 1 msec to " + Limits.PERIOD_DAYS + " days");
+        if (milliseconds.signum() == 0
+                || milliseconds.stripTrailingZeros().scale() > 0
+                || milliseconds.compareTo(
+                                BigDecimal.valueOf(Limits.PERIOD_DAYS * 24 * 3600 * SECOND))
+                        > 0) {
+            throw Errors.at(
+                    where,
+                    "a period is whole milliseconds, from 1 msec to "
+                            + Limits.PERIOD_DAYS
+                            + " days");
         }
         return milliseconds.longValueExact();
     }

@@ -1,9 +1,11 @@
 package org.weir.language;
-import org.antlr.v4.runtime.ParserRuleContext;
-import java.util.List;
-import org.weir.language.plan.Expr;
-import java.util.ArrayList;
+
 import static java.util.stream.Collectors.toList;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.weir.language.plan.Expr;
 
 /** The columns of a step, collected as later steps ask for them. Each is computed once. */
 final class Projection {
@@ -16,7 +18,11 @@ final class Projection {
 
     static void checkWidth(ParserRuleContext statement, int width) {
         if (width > Limits.STATE_COLUMNS) {
-            throw Errors.at(statement, "a statement with state works on at most " + Limits.STATE_COLUMNS + " fields, keys and aggregates together");
+            throw Errors.at(
+                    statement,
+                    "a statement with state works on at most "
+                            + Limits.STATE_COLUMNS
+                            + " fields, keys and aggregates together");
         }
     }
 

@@ -1,16 +1,18 @@
 package org.weir.language;
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
-import org.weir.language.plan.Column;
-import org.weir.language.plan.Expr;
-import org.weir.language.grammar.EplParser.NameContext;
-import java.util.BitSet;
-import org.antlr.v4.runtime.ParserRuleContext;
-import java.util.List;
-import java.util.Set;
+
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Set;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.weir.language.grammar.EplParser.NameContext;
+import org.weir.language.plan.Column;
+import org.weir.language.plan.Expr;
 
 /**
  * The fields that an expression can name. Where a statement reads several streams, the fields of
@@ -36,7 +38,14 @@ final class Scope {
         }
 
         List<Column> columns() {
-            return Lists.transform(Column.reading(stream.fields), each -> new Column(each.name, Expr.field(number * RANGE + each.value.fieldIndex(), each.value.type)));
+            return Lists.transform(
+                    Column.reading(stream.fields),
+                    each ->
+                            new Column(
+                                    each.name,
+                                    Expr.field(
+                                            number * RANGE + each.value.fieldIndex(),
+                                            each.value.type)));
         }
     }
 
@@ -63,14 +72,22 @@ final class Scope {
 
     /** Rewrites an expression that reads one relation, for a row of that relation alone. */
     static Expr local(Expr expr) {
-        return expr.rewrite(each -> each.is(Expr.FIELD) ? Expr.field(each.fieldIndex() % RANGE, each.type) : null);
+        return expr.rewrite(
+                each ->
+                        each.is(Expr.FIELD)
+                                ? Expr.field(each.fieldIndex() % RANGE, each.type)
+                                : null);
     }
 
     Relation named(NameContext owner) {
         String name = Names.used(owner);
         List<String> aliases = Lists.transform(relations, each -> each.alias);
         if (!aliases.contains(name)) {
-            throw Errors.at(owner, Errors.quote(name) + " is no stream's name here, and fields do not nest" + Names.suggestion(name, aliases));
+            throw Errors.at(
+                    owner,
+                    Errors.quote(name)
+                            + " is no stream's name here, and fields do not nest"
+                            + Names.suggestion(name, aliases));
         }
         return relations.get(aliases.indexOf(name));
     }
@@ -90,19 +107,28 @@ final class Scope {
         List<Relation> candidates = path.size() == 2 ? List.of(named(path.get(0))) : implicit;
         NameContext last = Iterables.getLast(path);
         String name = Names.used(last);
-        List<Relation> owners = candidates.stream().filter(each -> each.names().contains(name)).collect(toList());
+        List<Relation> owners =
+                candidates.stream().filter(each -> each.names().contains(name)).collect(toList());
         if (owners.size() == 1) {
             return owners.get(0).columns().get(owners.get(0).names().indexOf(name)).value;
         }
         Unsupported.refuseFeature(last.getStart());
         if (owners.size() > 1 || candidates.isEmpty()) {
             String prefix = relations.isEmpty() ? "a" : relations.get(0).alias;
-            throw Errors.at(last, "say whose field this is, as in " + Errors.quote(prefix + "." + name));
+            throw Errors.at(
+                    last, "say whose field this is, as in " + Errors.quote(prefix + "." + name));
         }
-        List<String> known = candidates.stream().flatMap(each -> each.names().stream()).collect(toList());
-        throw Errors.at(last, candidates.stream().map(each -> each.stream.name).collect(joining(" or "))
-                + " has no field " + Errors.quote(name) + Names.suggestion(name, known));
+        List<String> known =
+                candidates.stream().flatMap(each -> each.names().stream()).collect(toList());
+        throw Errors.at(
+                last,
+                candidates.stream().map(each -> each.stream.name).collect(joining(" or "))
+                        + " has no field "
+                        + Errors.quote(name)
+                        + Names.suggestion(name, known));
     }
 
-boolean readsOwnFields(Expr expr) { return implicit.stream().anyMatch(each -> readBy(expr).contains(each.number)); }
+    boolean readsOwnFields(Expr expr) {
+        return implicit.stream().anyMatch(each -> readBy(expr).contains(each.number));
+    }
 }

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.antlr.v4.runtime.ParserRuleContext;
-import org.weir.language.grammar.EplParser.ExpressionContext;
 import org.weir.language.grammar.EplParser.NameContext;
 import org.weir.language.grammar.EplParser.QueryContext;
 import org.weir.language.grammar.EplParser.SelectionContext;
@@ -21,41 +20,48 @@ import org.weir.language.plan.Type;
 
 /** The columns of one select statement. */
 final class Selection {
-private final QueryContext query;
-private final Scope scope;
-private final Expressions expressions;
-private final Map<String, ParserRuleContext> places = new HashMap<>();
-private List<Column> columns = new ArrayList<>();
+    private final QueryContext query;
+    private final Scope scope;
+    private final Expressions expressions;
+    private final Map<String, ParserRuleContext> places = new HashMap<>();
+    private List<Column> columns = new ArrayList<>();
 
-Selection(QueryContext query, Scope scope) {
-    this.query = query;
-    this.scope = scope;
-    this.expressions = new Expressions(scope);
-    query.selection().forEach(this::select);
-    if (!query.targetColumns.isEmpty()) {
-        rename(query.targetColumns);
+    Selection(QueryContext query, Scope scope) {
+        this.query = query;
+        this.scope = scope;
+        this.expressions = new Expressions(scope);
+        query.selection().forEach(this::select);
+        if (!query.targetColumns.isEmpty()) {
+            rename(query.targetColumns);
+        }
     }
-}
 
-List<Column> columns() {
+    List<Column> columns() {
         return columns;
     }
 
-    List<Expr> values() { return Lists.transform(columns, each -> each.value); }
+    List<Expr> values() {
+        return Lists.transform(columns, each -> each.value);
+    }
 
-boolean hasStar() { return query.selection().stream().anyMatch(each -> each.STAR() != null); }
+    boolean hasStar() {
+        return query.selection().stream().anyMatch(each -> each.STAR() != null);
+    }
 
-/** Whether a row leaves as it came. */
-boolean isWildcard(Origin origin) {
-    return origin instanceof StreamOrigin && query.selection().size() == 1 && hasStar()
-        && Column.fields(columns).equals(origin.streams().get(0).fields);
-}
+    /** Whether a row leaves as it came. */
+    boolean isWildcard(Origin origin) {
+        return origin instanceof StreamOrigin
+                && query.selection().size() == 1
+                && hasStar()
+                && Column.fields(columns).equals(origin.streams().get(0).fields);
+    }
 
-private void select(SelectionContext node) {
+    private void select(SelectionContext node) {
         if (node.STAR() != null) {
-            Scope.Relation relation = node.owner == null ? scope.only(node) : scope.named(node.owner);
-relation.columns().forEach(column -> add(node, column));
-return;
+            Scope.Relation relation =
+                    node.owner == null ? scope.only(node) : scope.named(node.owner);
+            relation.columns().forEach(column -> add(node, column));
+            return;
         }
         if (node.alias != null && node.AS() == null) {
             Unsupported.refuseFeature(node.getStart());

@@ -1,15 +1,17 @@
 package org.weir.language;
-import java.util.Map;
-import java.util.LinkedHashMap;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import java.util.Optional;
+
 import com.google.common.base.Splitter;
+import java.util.LinkedHashMap;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Reads a {@code @State}. */
 final class StateLimits {
-    private static final Pattern SIZE = Pattern.compile("(?i)\\s*([0-9]{1,12})\\s*(?:([KMG])i?B?|B)?\\s*");
+    private static final Pattern SIZE =
+            Pattern.compile("(?i)\\s*([0-9]{1,12})\\s*(?:([KMG])i?B?|B)?\\s*");
     private static final long LEAST_BYTES = 64L << 10;
     private static final long MOST_BYTES = 64L << 30;
 
@@ -18,20 +20,46 @@ final class StateLimits {
     static Map<String, Object> read(Annotation state, boolean hasKeys) {
         Map<String, Object> limits = new LinkedHashMap<>();
         state.integer("keys", 1, Limits.KEYS).ifPresent(keys -> limits.put("keys", keys));
-        state.constant("bytes").ifPresent(size -> limits.put("kilobytes", bytes(state, String.valueOf(size.value)) >> 10));
+        state.constant("bytes")
+                .ifPresent(
+                        size ->
+                                limits.put(
+                                        "kilobytes",
+                                        bytes(state, String.valueOf(size.value)) >> 10));
         Optional<String> idle = state.string("idle");
         if (idle.isPresent() && !hasKeys) {
-            throw state.error("idle", "a pattern has no idle keys: bound its steps with timer:within");
+            throw state.error(
+                    "idle", "a pattern has no idle keys: bound its steps with timer:within");
         }
-        idle.ifPresent(text -> limits.put("idle", Periods.read(state.node.getStart(), Splitter.onPattern("\\s+|(?<=[0-9])(?=[a-zA-Z])").splitToList(text.strip()))));
+        idle.ifPresent(
+                text ->
+                        limits.put(
+                                "idle",
+                                Periods.read(
+                                        state.node.getStart(),
+                                        Splitter.onPattern("\\s+|(?<=[0-9])(?=[a-zA-Z])")
+                                                .splitToList(text.strip()))));
         state.finish();
         return limits;
     }
 
     private static long bytes(Annotation state, String text) {
         Matcher size = SIZE.matcher(text);
-        double bytes = !size.matches() ? 0 : Math.scalb(Double.parseDouble(size.group(1)),
-                size.group(2) == null ? 0 : 10 * (1 + "KMG".indexOf(size.group(2).toUpperCase(Locale.ROOT))));
+        double bytes =
+                !size.matches()
+                        ? 0
+                        : Math.scalb(
+                                Double.parseDouble(size.group(1)),
+                                size.group(2) == null
+                                        ? 0
+                                        : 10
+                                                * (1
+                                                        + "KMG"
+                                                                .indexOf(
+                                                                        size.group(2)
+                                                                                .toUpperCase(
+                                                                                        Locale
+                                                                                                .ROOT))));
         if (bytes < (double) LEAST_BYTES || bytes > (double) MOST_BYTES) {
             throw state.error("bytes", "bytes must be a size from '64 KB' to '64 GB'");
         }

@@ -26,7 +26,8 @@ final class StreamGraph {
         private final ParserRuleContext declaration;
         private final @Nullable Source source;
         private final List<Draft> inputs = new ArrayList<>();
-        private int writers; private boolean isPublic;
+        private int writers;
+        private boolean isPublic;
         private boolean onlyWildcards = true;
         private boolean resolving;
         private @Nullable Stream resolved;
@@ -101,7 +102,8 @@ final class StreamGraph {
                     Errors.quote(target.name)
                             + " has a source, so no statement can insert into it");
         }
-        target.inputs.addAll(inputs); target.writers++;
+        target.inputs.addAll(inputs);
+        target.writers++;
         target.onlyWildcards &= wildcard;
     }
 
@@ -128,7 +130,9 @@ final class StreamGraph {
                             draft.name,
                             draft.fields,
                             draft.isPublic,
-                            draft.source, draft.writers, inputs,
+                            draft.source,
+                            draft.writers,
+                            inputs,
                             verbatim);
             checkChain(draft, draft.resolved.depth);
         }

@@ -1,10 +1,11 @@
 package org.weir.language;
+
 import com.google.common.collect.Lists;
 import java.util.List;
-import org.weir.language.plan.Select;
+import java.util.Optional;
 import org.weir.language.grammar.EplParser.InputContext;
 import org.weir.language.plan.Expr;
-import java.util.Optional;
+import org.weir.language.plan.Select;
 
 /** One stream, with its filter and its window. */
 final class StreamOrigin implements Origin {
@@ -17,7 +18,11 @@ final class StreamOrigin implements Origin {
         if (node.alias != null) {
             Unsupported.refuseFeature(node.alias.getStart());
         }
-        this.relation = new Scope.Relation(number, node.alias == null ? stream.name : Names.declared(node.alias), stream);
+        this.relation =
+                new Scope.Relation(
+                        number,
+                        node.alias == null ? stream.name : Names.declared(node.alias),
+                        stream);
         Expressions expressions = new Expressions(scope());
         this.filters = expressions.filters(node.filter());
         this.window = Windows.read(node.window(), expressions);
@@ -45,6 +50,10 @@ final class StreamOrigin implements Origin {
 
     @Override
     public Select select(StreamGraph graph, List<Expr> conditions, List<Expr> columns) {
-        return new Select(graph.resolve(relation.stream), null, Lists.transform(conditions, Scope::local), Lists.transform(columns, Scope::local));
+        return new Select(
+                graph.resolve(relation.stream),
+                null,
+                Lists.transform(conditions, Scope::local),
+                Lists.transform(columns, Scope::local));
     }
 }

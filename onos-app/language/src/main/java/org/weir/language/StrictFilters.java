@@ -16,15 +16,16 @@ import org.weir.language.plan.Expr;
 import org.weir.language.plan.Type;
 
 /**
- * Esper refuses a filter that compares an event's value with a constant, or an earlier event's field, of a wider type. So does Weir, since
- * whatever Weir accepts must run on Esper.
+ * Esper refuses a filter that compares an event's value with a constant, or an earlier event's
+ * field, of a wider type. So does Weir, since whatever Weir accepts must run on Esper.
  */
 final class StrictFilters {
     private final Expressions expressions;
 
     private final Scope scope;
 
-StrictFilters(Scope scope) { this.scope = scope;
+    StrictFilters(Scope scope) {
+        this.scope = scope;
         this.expressions = new Expressions(scope);
     }
 
@@ -73,6 +74,8 @@ StrictFilters(Scope scope) { this.scope = scope;
         }
     }
 
-/** Whether its value is known before the event comes. */
-private boolean isGiven(Expr expr) { return !scope.readsOwnFields(expr); }
+    /** Whether its value is known before the event comes. */
+    private boolean isGiven(Expr expr) {
+        return !scope.readsOwnFields(expr);
+    }
 }

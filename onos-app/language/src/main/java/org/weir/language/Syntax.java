@@ -29,7 +29,8 @@ final class Syntax extends BaseErrorListener {
         var lexer = new EplLexer(CharStreams.fromString(normalize(epl)));
         lexer.removeErrorListeners();
         var tokens = new CommonTokenStream(lexer);
-        checkLimits(tokens); tokens.seek(0);
+        checkLimits(tokens);
+        tokens.seek(0);
 
         var parser = new EplParser(tokens);
         parser.getInterpreter().setPredictionMode(PredictionMode.SLL);
@@ -55,8 +56,8 @@ final class Syntax extends BaseErrorListener {
         int depth = 0;
         int statements = 0;
         for (int i = 0; tokens.LA(1) != Token.EOF; i++, tokens.consume()) {
-Token token = tokens.get(i);
-int type = token.getType();
+            Token token = tokens.get(i);
+            int type = token.getType();
             if (type == EplLexer.OPEN || type == EplLexer.CASE) {
                 depth++;
             } else if (type == EplLexer.CLOSE || type == EplLexer.END) {
@@ -88,10 +89,14 @@ int type = token.getType();
         Token token = (Token) symbol;
         Unsupported.explain(parser.getTokenStream(), token);
 
-        if (token.getText().matches("[a-zA-Z]+") && token.getType() != EplLexer.WORD && parser.isExpectedToken(EplLexer.QUOTED_NAME) && followsOpening(parser, token)) {
-throw Errors.at(token, Names.keywordHint(token.getText()));
-}
-String found = token.getType() == Token.EOF
+        if (token.getText().matches("[a-zA-Z]+")
+                && token.getType() != EplLexer.WORD
+                && parser.isExpectedToken(EplLexer.QUOTED_NAME)
+                && followsOpening(parser, token)) {
+            throw Errors.at(token, Names.keywordHint(token.getText()));
+        }
+        String found =
+                token.getType() == Token.EOF
                         ? "the end of the text"
                         : Errors.quote(token.getText());
         String expected = token.equals(parser.getCurrentToken()) ? expected(parser) : "";
@@ -103,10 +108,15 @@ String found = token.getType() == Token.EOF
     }
 
     private static boolean followsOpening(Parser parser, Token token) {
-return token.getTokenIndex() > 0 && parser.getTokenStream().get(token.getTokenIndex() - 1).getText().matches("(?i)[(,.]|as") && token.getType() != EplLexer.FROM;
-}
+        return token.getTokenIndex() > 0
+                && parser.getTokenStream()
+                        .get(token.getTokenIndex() - 1)
+                        .getText()
+                        .matches("(?i)[(,.]|as")
+                && token.getType() != EplLexer.FROM;
+    }
 
-private static String expected(Parser parser) {
+    private static String expected(Parser parser) {
         IntervalSet types = parser.getExpectedTokens();
         if (types.contains(EplLexer.CAST)) {
             return "an expression";

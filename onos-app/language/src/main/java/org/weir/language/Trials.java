@@ -1,5 +1,4 @@
 package org.weir.language;
-import org.weir.language.plan.Select;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -25,6 +24,7 @@ import org.weir.language.grammar.EplParser.StatementContext;
 import org.weir.language.plan.Endpoint;
 import org.weir.language.plan.Pipeline;
 import org.weir.language.plan.Query;
+import org.weir.language.plan.Select;
 import org.weir.language.plan.Source;
 import org.weir.language.plan.Stream;
 
@@ -83,8 +83,10 @@ public final class Trials {
                                         "@Sink(address = '%s', format = 'json', mtu = %d)\n",
                                         endpoint(setup.sink), setup.mtu)
                                 : "");
-                Annotation.readAll(statement).get("State").forEach(each -> trial.epl.append(Syntax.text(each.node)).append('\n'));
-trial.epl.append(Syntax.text(statement.query())).append(";\n");
+                Annotation.readAll(statement)
+                        .get("State")
+                        .forEach(each -> trial.epl.append(Syntax.text(each.node)).append('\n'));
+                trial.epl.append(Syntax.text(statement.query())).append(";\n");
             }
         }
         if (trial.schemas.isEmpty()) {
@@ -110,10 +112,13 @@ trial.epl.append(Syntax.text(statement.query())).append(";\n");
         BitSet used = new BitSet();
         for (Query query : pipeline.queries) {
             for (Select reader : query.select.readers()) {
-if (stream.equals(reader.stream)) {
-Iterables.concat(reader.conditions, reader.columns).forEach(each -> each.collectFields(used));
-}}}
-return used.stream().mapToObj(index -> stream.fields.get(index).name).collect(toList());
+                if (stream.equals(reader.stream)) {
+                    Iterables.concat(reader.conditions, reader.columns)
+                            .forEach(each -> each.collectFields(used));
+                }
+            }
+        }
+        return used.stream().mapToObj(index -> stream.fields.get(index).name).collect(toList());
     }
 
     private void addSchema(StatementContext statement, Stream stream) {

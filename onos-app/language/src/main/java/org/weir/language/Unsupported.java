@@ -13,21 +13,22 @@ import org.weir.language.grammar.EplLexer;
 final class Unsupported {
     private static final Map<String, String> FEATURES =
             ImmutableMap.<String, String>builder()
-                    
-                    
-                    
                     .put("order", "'order by' is")
                     .put("limit", "'limit' is")
-                    
-                    
                     .put("match_recognize", "'match_recognize' is")
-                    
-                    
                     .put("left", "outer joins are")
                     .put("right", "outer joins are")
                     .put("full", "outer joins are")
-                    
-                    .put("until", "'until' is").put("while", "'while' is").put("at", "'output at' is").put("after", "'output after' is").put("snapshot", "'output snapshot' is").put("rollup", "'rollup' is").put("cube", "'cube' is").put("exists", "subqueries are").put("retain", "several windows on one stream are").put("current_timestamp", "'current_timestamp' is")
+                    .put("until", "'until' is")
+                    .put("while", "'while' is")
+                    .put("at", "'output at' is")
+                    .put("after", "'output after' is")
+                    .put("snapshot", "'output snapshot' is")
+                    .put("rollup", "'rollup' is")
+                    .put("cube", "'cube' is")
+                    .put("exists", "subqueries are")
+                    .put("retain", "several windows on one stream are")
+                    .put("current_timestamp", "'current_timestamp' is")
                     .put("istream", "'istream' is")
                     .put("rstream", "'rstream' is")
                     .put("irstream", "'irstream' is")
@@ -37,7 +38,6 @@ final class Unsupported {
                     .put("table", "tables are")
                     .put("variable", "variables are")
                     .put("expression", "declared expressions are")
-                    
                     .put("update", "'update' is")
                     .put("inherits", "'inherits' is")
                     .put("copyfrom", "'copyfrom' is")
@@ -65,14 +65,15 @@ final class Unsupported {
         if (token.getType() == EplLexer.SELECT && previous.getType() == EplLexer.OPEN) {
             throw Errors.at(token, "subqueries are not supported");
         } else if (token.getType() == EplLexer.DISTINCT) {
-throw Errors.at(token, "'select distinct' is not supported");
-} else if (token.getType() == EplLexer.MINUS && previous.getType() == EplLexer.EVERY) {
-throw Errors.at(previous, "'every-distinct' is not supported");
-} else if (token.getType() == EplLexer.ON && (index == 0 || previous.getType() == EplLexer.SEMICOLON)) {
-throw Errors.at(token, "'on' statements are not supported");
-} else if (token.getType() == EplLexer.WHEN && previous.getType() == EplLexer.OUTPUT) {
-throw Errors.at(token, "'output when' is not supported");
-} else if (text.equals("=") && previous.getType() == EplLexer.EQUAL) {
+            throw Errors.at(token, "'select distinct' is not supported");
+        } else if (token.getType() == EplLexer.MINUS && previous.getType() == EplLexer.EVERY) {
+            throw Errors.at(previous, "'every-distinct' is not supported");
+        } else if (token.getType() == EplLexer.ON
+                && (index == 0 || previous.getType() == EplLexer.SEMICOLON)) {
+            throw Errors.at(token, "'on' statements are not supported");
+        } else if (token.getType() == EplLexer.WHEN && previous.getType() == EplLexer.OUTPUT) {
+            throw Errors.at(token, "'output when' is not supported");
+        } else if (text.equals("=") && previous.getType() == EplLexer.EQUAL) {
             throw Errors.at(previous, "equality is written '=', not '=='");
         } else if (text.startsWith("--")) {
             throw Errors.at(token, "a comment starts with '//' in EPL, not with '--'");
@@ -103,5 +104,4 @@ throw Errors.at(token, "'output when' is not supported");
                 || Set.of(EplLexer.CREATE, EplLexer.INSERT, EplLexer.SELECT)
                         .contains(token.getType());
     }
-
 }

@@ -1,24 +1,37 @@
 package org.weir.language;
-import org.weir.language.grammar.EplParser.WindowContext;
-import com.google.common.collect.Sets;
-import java.util.Set;
-import com.google.common.collect.Iterables;
-import org.weir.language.plan.Expr;
-import java.util.ArrayList;
-import org.weir.language.plan.Window;
-import java.util.Optional;
-import java.util.List;
-import org.weir.language.plan.Type;
-import org.weir.language.grammar.EplParser.ParameterContext;
-import java.util.Locale;
-import static java.util.stream.Collectors.toList;
+
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import org.weir.language.grammar.EplParser.ParameterContext;
+import org.weir.language.grammar.EplParser.WindowContext;
+import org.weir.language.plan.Expr;
+import org.weir.language.plan.Type;
+import org.weir.language.plan.Window;
 
 /** The windows after a stream: one that keeps events, and perhaps groupwin before it. */
 final class Windows {
     private static final long ALL = 1L << 45;
-    private static final Set<String> STANDARD = Set.of("groupwin", "unique", "firstunique", "lastevent");
-    private static final Set<String> NAMES = Sets.union(STANDARD, Set.of("length", "length_batch", "time", "time_batch", "ext_timed", "ext_timed_batch", "keepall"));
+    private static final Set<String> STANDARD =
+            Set.of("groupwin", "unique", "firstunique", "lastevent");
+    private static final Set<String> NAMES =
+            Sets.union(
+                    STANDARD,
+                    Set.of(
+                            "length",
+                            "length_batch",
+                            "time",
+                            "time_batch",
+                            "ext_timed",
+                            "ext_timed_batch",
+                            "keepall"));
 
     private final Expressions expressions;
     private final List<Expr> keys = new ArrayList<>();
@@ -41,7 +54,8 @@ final class Windows {
         WindowContext last = Iterables.getLast(nodes);
         boolean grouped = nodes.get(0).kind.getText().equals("groupwin");
         if (last.kind.getText().equals("groupwin")) {
-            throw Errors.at(last, "groupwin goes before another window, as in '#groupwin(k)#length(10)'");
+            throw Errors.at(
+                    last, "groupwin goes before another window, as in '#groupwin(k)#length(10)'");
         } else if (nodes.size() > (grouped ? 2 : 1)) {
             throw Errors.at(last, "several windows on one stream are not supported");
         } else if (grouped) {
@@ -55,9 +69,15 @@ final class Windows {
         String name = node.kind.getText();
         String space = STANDARD.contains(name) ? "std" : "win";
         if (!NAMES.contains(name)) {
-            throw Errors.at(node.kind, "the window " + Errors.quote(name) + " is not supported" + Names.suggestion(name, NAMES));
+            throw Errors.at(
+                    node.kind,
+                    "the window "
+                            + Errors.quote(name)
+                            + " is not supported"
+                            + Names.suggestion(name, NAMES));
         } else if (node.space != null && !node.space.getText().equals(space)) {
-            throw Errors.at(node.space, "this window is called " + Errors.quote(space + ":" + name));
+            throw Errors.at(
+                    node.space, "this window is called " + Errors.quote(space + ":" + name));
         }
     }
 
@@ -85,12 +105,25 @@ final class Windows {
 
     private void readTimes(WindowContext node, int period) {
         List<ParameterContext> parameters = node.parameter();
-        expect(node, period + 1, period + (isBatch() ? 2 : 1),
-                (period == 0 ? "" : "a timestamp and ") + "a period" + (isBatch() ? ", and perhaps a reference time" : ""));
+        expect(
+                node,
+                period + 1,
+                period + (isBatch() ? 2 : 1),
+                (period == 0 ? "" : "a timestamp and ")
+                        + "a period"
+                        + (isBatch() ? ", and perhaps a reference time" : ""));
         size = Periods.read(parameters.get(period));
         if (period > 0) {
             ParameterContext first = parameters.get(0);
-            timestamp = Optional.of(Typing.convert(Typing.require(first.getStart(), value(first), Type::isInteger, "a timestamp in whole milliseconds"), Type.LONG));
+            timestamp =
+                    Optional.of(
+                            Typing.convert(
+                                    Typing.require(
+                                            first.getStart(),
+                                            value(first),
+                                            Type::isInteger,
+                                            "a timestamp in whole milliseconds"),
+                                    Type.LONG));
         }
         if (parameters.size() > period + 1) {
             ParameterContext reference = parameters.get(period + 1);
@@ -116,7 +149,10 @@ final class Windows {
 
     private long whole(ParameterContext node, long least, long most) {
         Expr value = value(node);
-        long number = value.is(Expr.CONSTANT) && value.type.isInteger() && !value.isNull() ? ((Number) requireNonNull(value.value)).longValue() : -1;
+        long number =
+                value.is(Expr.CONSTANT) && value.type.isInteger() && !value.isNull()
+                        ? ((Number) requireNonNull(value.value)).longValue()
+                        : -1;
         if (number < least || number > most) {
             throw Errors.at(node, "expected a whole number from " + least + " to " + most);
         }

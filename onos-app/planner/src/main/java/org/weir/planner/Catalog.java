@@ -175,9 +175,11 @@ public final class Catalog {
         return readers;
     }
 
-    public Homed homed() { return new Homed(programs.values()); }
+    public Homed homed() {
+        return new Homed(programs.values());
+    }
 
-public Set<NextHop> nextHops() {
+    public Set<NextHop> nextHops() {
         Set<NextHop> hops = new HashSet<>();
         programs.values().forEach(each -> hops.addAll(each.nextHops));
         return hops;

@@ -39,10 +39,15 @@ final class Conflicts {
                             + Operator.MOST_ON_A_SWITCH
                             + " operators");
         }
-        if (all.stream().mapToInt(each -> each.statefulOperators).sum() > Operator.MOST_WITH_STATE) {
-throw new WeirException(WeirException.Kind.TOO_LARGE, "all pipelines together can have at most " + Operator.MOST_WITH_STATE + " windows, joins and patterns");
-}
-added.sources.forEach(seen::check);
+        if (all.stream().mapToInt(each -> each.statefulOperators).sum()
+                > Operator.MOST_WITH_STATE) {
+            throw new WeirException(
+                    WeirException.Kind.TOO_LARGE,
+                    "all pipelines together can have at most "
+                            + Operator.MOST_WITH_STATE
+                            + " windows, joins and patterns");
+        }
+        added.sources.forEach(seen::check);
         added.pipeline.queries.forEach(query -> query.sinks.forEach(seen::check));
     }
 

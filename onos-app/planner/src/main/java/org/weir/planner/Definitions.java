@@ -1,4 +1,5 @@
 package org.weir.planner;
+
 import static org.weir.planner.Sexp.atom;
 import static org.weir.planner.Sexp.clause;
 import static org.weir.planner.Sexp.clauses;
@@ -9,16 +10,10 @@ import static org.weir.planner.Sexp.list;
 import static org.weir.planner.Sexp.quote;
 import static org.weir.planner.Sexp.words;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toList;
-
-import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
 import org.weir.language.plan.Binding;
 import org.weir.language.plan.Endpoint;
 import org.weir.language.plan.Expr;
@@ -28,7 +23,6 @@ import org.weir.language.plan.Part;
 import org.weir.language.plan.Receiver;
 import org.weir.language.plan.Sink;
 import org.weir.language.plan.Source;
-import org.weir.language.plan.Type;
 
 /** Writes operators in the syntax that switches read. docs/protocol.md describes it. */
 final class Definitions {
@@ -69,12 +63,14 @@ final class Definitions {
                         : clause(binding.isPattern ? "like" : "equals", atom(binding.required)));
     }
 
-    static String select(List<Long> inputs, List<Expr> conditions, List<Expr> columns, boolean inserts) {
+    static String select(
+            List<Long> inputs, List<Expr> conditions, List<Expr> columns, boolean inserts) {
         return list(
                 "select",
                 inputs(inputs),
                 expressions("where", conditions),
-                expressions("columns", columns), clause("inserts", inserts));
+                expressions("columns", columns),
+                clause("inserts", inserts));
     }
 
     /** Returns the clauses of an encoder that depend on nothing but its sink. */
@@ -114,5 +110,4 @@ final class Definitions {
                 ? ""
                 : list(name, Lists.transform(receivers, each -> quote(each.endpoint.toString())));
     }
-
 }

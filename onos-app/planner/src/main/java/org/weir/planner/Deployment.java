@@ -20,7 +20,12 @@ public final class Deployment {
 
     public final boolean reachesHome;
 
-Deployment(Map<Long, String> operators, List<Flow> flows, Set<NextHop> unreachable, boolean reachesHome) { this.reachesHome = reachesHome;
+    Deployment(
+            Map<Long, String> operators,
+            List<Flow> flows,
+            Set<NextHop> unreachable,
+            boolean reachesHome) {
+        this.reachesHome = reachesHome;
         this.operators = operators;
         this.unreachable = unreachable;
         flows.forEach(flow -> this.flows.put(flow.cookie, flow));

@@ -1,10 +1,11 @@
 package org.weir.planner;
-import java.util.List;
-import org.weir.language.plan.Endpoint;
+
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
-import java.util.ArrayList;
+import org.weir.language.plan.Endpoint;
 
 /**
  * The pipelines that run on the home switch alone. State must see all of its events, wherever they
@@ -14,7 +15,9 @@ public final class Homed {
     private final Set<Object> members = new HashSet<>();
 
     Homed(Collection<Program> programs) {
-        programs.stream().filter(each -> each.statefulOperators > 0).forEach(each -> members.add(each.pipeline.name));
+        programs.stream()
+                .filter(each -> each.statefulOperators > 0)
+                .forEach(each -> members.add(each.pipeline.name));
         for (boolean grew = !members.isEmpty(); grew; ) {
             grew = false;
             for (Program program : programs) {

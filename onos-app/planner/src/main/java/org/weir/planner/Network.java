@@ -1,10 +1,10 @@
 package org.weir.planner;
-import java.util.Optional;
 
 import com.google.common.collect.ImmutableSet;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.weir.language.plan.NextHop;
 
@@ -51,11 +51,18 @@ public final class Network {
     public final Map<NextHop, Host> hosts;
 
     /** The one of the switches that holds all state, if there is any switch. */
-public final Optional<Long> home;
+    public final Optional<Long> home;
 
-/** The home is the one that is wished for, if that can run operators, or else the lowest. */
-public Network(Set<Long> switches, Collection<Link> links, Map<NextHop, Host> hosts, Optional<Long> wishedHome) {
-this.home = wishedHome.filter(switches::contains).or(() -> switches.stream().min(Long::compareUnsigned));
+    /** The home is the one that is wished for, if that can run operators, or else the lowest. */
+    public Network(
+            Set<Long> switches,
+            Collection<Link> links,
+            Map<NextHop, Host> hosts,
+            Optional<Long> wishedHome) {
+        this.home =
+                wishedHome
+                        .filter(switches::contains)
+                        .or(() -> switches.stream().min(Long::compareUnsigned));
         this.switches = ImmutableSet.copyOf(switches);
         this.links = List.copyOf(links);
         this.hosts = Map.copyOf(hosts);

@@ -8,7 +8,8 @@ import org.weir.language.plan.Stream;
 
 /** What an operator stands for. Its id stays as long as that does, and with it its counters. */
 public final class Operator {
-    static final int MOST_ON_A_SWITCH = 65536; static final int MOST_WITH_STATE = 4096;
+    static final int MOST_ON_A_SWITCH = 65536;
+    static final int MOST_WITH_STATE = 4096;
 
     public final long id;
     public final String kind;

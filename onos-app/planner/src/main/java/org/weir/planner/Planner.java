@@ -29,7 +29,8 @@ public final class Planner {
     private final Catalog catalog;
     private final Network network;
     private final Settings settings;
-    private final Routes routes; private final Homed homed;
+    private final Routes routes;
+    private final Homed homed;
 
     /** The operators that are the same on every switch. */
     private final Map<Long, String> common = new HashMap<>();
@@ -41,11 +42,12 @@ public final class Planner {
         this.catalog = catalog;
         this.network = network;
         this.settings = settings;
-        this.routes = new Routes(network); this.homed = catalog.homed();
+        this.routes = new Routes(network);
+        this.homed = catalog.homed();
 
         Map<Stream, BitSet> usedFields = usedFields();
         for (Program program : catalog.programs()) {
-            
+
             program.receivers.forEach(each -> receivers.put(each.endpoint.address, each.nextHop));
             for (Stream stream : program.pipeline.streams) {
                 if (stream.source != null) {
@@ -108,28 +110,38 @@ public final class Planner {
             tables.addFrame(linkPorts(dpid));
         }
         long home = network.home.orElseThrow();
-Optional<Integer> towardHome = routes.port(dpid, home);
-for (Source source : sources.values()) {
-    if (!homed.includes(source.address)) {
-        tables.intercept(source);
-    } else if (dpid == home) {
-        tables.intercept(source);
-        tables.takeCopies(source);
-    } else {
-        tables.sendHome(source, towardHome);
-    }
-}
+        Optional<Integer> towardHome = routes.port(dpid, home);
+        for (Source source : sources.values()) {
+            if (!homed.includes(source.address)) {
+                tables.intercept(source);
+            } else if (dpid == home) {
+                tables.intercept(source);
+                tables.takeCopies(source);
+            } else {
+                tables.sendHome(source, towardHome);
+            }
+        }
 
-Map<Long, String> operators = new HashMap<>(common);
-for (Program program : catalog.programs()) {
-    if (dpid == home || !homed.includes(program)) {
-        operators.putAll(program.steps);
-        program.encoders.values().forEach(each -> operators.put(each.operator.id, each.definition(settings, reachable)));
-    }
-}
-List<Flow> flows = new ArrayList<>(tables.flows());
+        Map<Long, String> operators = new HashMap<>(common);
+        for (Program program : catalog.programs()) {
+            if (dpid == home || !homed.includes(program)) {
+                operators.putAll(program.steps);
+                program.encoders
+                        .values()
+                        .forEach(
+                                each ->
+                                        operators.put(
+                                                each.operator.id,
+                                                each.definition(settings, reachable)));
+            }
+        }
+        List<Flow> flows = new ArrayList<>(tables.flows());
         rules.forEach(rule -> flows.add(rule.flow(network.hosts)));
-        return new Deployment(operators, flows, Sets.difference(hops, reachable), dpid == home || towardHome.isPresent());
+        return new Deployment(
+                operators,
+                flows,
+                Sets.difference(hops, reachable),
+                dpid == home || towardHome.isPresent());
     }
 
     private Set<Integer> linkPorts(long dpid) {

@@ -1,10 +1,8 @@
 package org.weir.planner;
-import org.weir.language.plan.Stateful;
-import com.google.common.collect.Iterables;
-import org.weir.language.plan.Select;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -21,8 +19,10 @@ import org.weir.language.plan.NextHop;
 import org.weir.language.plan.Pipeline;
 import org.weir.language.plan.Query;
 import org.weir.language.plan.Receiver;
+import org.weir.language.plan.Select;
 import org.weir.language.plan.Sink;
 import org.weir.language.plan.Source;
+import org.weir.language.plan.Stateful;
 import org.weir.language.plan.Stream;
 
 /** A pipeline as operators, as far as they depend on no other pipeline and not on the network. */
@@ -33,9 +33,9 @@ public final class Program {
     public final Set<NextHop> nextHops = new LinkedHashSet<>();
 
     /** The definitions of the operators between decoders and encoders. */
-final Map<Long, String> steps = new HashMap<>();
+    final Map<Long, String> steps = new HashMap<>();
 
-int statefulOperators;
+    int statefulOperators;
 
     final Map<String, Encoder> encoders = new LinkedHashMap<>();
 
@@ -62,7 +62,9 @@ int statefulOperators;
         writers.forEach(
                 (stream, ids) -> {
                     add(new Operator(Operator.idOf(stream), "select", stream.name));
-                    steps.put(Operator.idOf(stream), Definitions.select(ids, List.of(), List.of(), false));
+                    steps.put(
+                            Operator.idOf(stream),
+                            Definitions.select(ids, List.of(), List.of(), false));
                 });
         encoders.values().forEach(each -> add(each.operator));
     }
@@ -96,41 +98,42 @@ int statefulOperators;
                         ? Operator.idOf(target)
                         : Operator.idOf("query", pipeline.name, query.identity);
         addSelect(query, query.select, id, "", target != null);
-if (target != null && query.select.stream != null && query.select.columns.isEmpty()) {
-    aliases.put(target, query.select.stream);
-}
-return id;
-}
+        if (target != null && query.select.stream != null && query.select.columns.isEmpty()) {
+            aliases.put(target, query.select.stream);
+        }
+        return id;
+    }
 
-/** The path tells the steps of one statement apart. It is empty for the last. */
-private void addSelect(Query query, Select select, long id, String path, boolean inserts) {
-long input;
-if (select.stream != null) {
-    input = Operator.idOf(select.stream);
-    use(select.stream, select.conditions);
-    use(select.stream, select.columns);
-} else {
-    input = addStateful(query, requireNonNull(select.stateful), path);
-}
-add(new Operator(id, "select", query.label + (path.isEmpty() ? "" : ", input")));
-steps.put(id, Definitions.select(List.of(input), select.conditions, select.columns, inserts));
-}
+    /** The path tells the steps of one statement apart. It is empty for the last. */
+    private void addSelect(Query query, Select select, long id, String path, boolean inserts) {
+        long input;
+        if (select.stream != null) {
+            input = Operator.idOf(select.stream);
+            use(select.stream, select.conditions);
+            use(select.stream, select.columns);
+        } else {
+            input = addStateful(query, requireNonNull(select.stateful), path);
+        }
+        add(new Operator(id, "select", query.label + (path.isEmpty() ? "" : ", input")));
+        steps.put(
+                id, Definitions.select(List.of(input), select.conditions, select.columns, inserts));
+    }
 
-private long addStateful(Query query, Stateful step, String path) {
-List<Long> inputs = new ArrayList<>();
-for (Select input : step.inputs) {
-    String below = path + "/" + inputs.size();
-    inputs.add(Operator.idOf("input", pipeline.name, query.meaning, below));
-    addSelect(query, input, Iterables.getLast(inputs), below, false);
-}
-long id = Operator.idOf("state", pipeline.name, query.meaning, path);
-add(new Operator(id, StateDefinitions.kind(step), query.label));
-steps.put(id, StateDefinitions.define(step, inputs, query.limits));
-statefulOperators++;
-return id;
-}
+    private long addStateful(Query query, Stateful step, String path) {
+        List<Long> inputs = new ArrayList<>();
+        for (Select input : step.inputs) {
+            String below = path + "/" + inputs.size();
+            inputs.add(Operator.idOf("input", pipeline.name, query.meaning, below));
+            addSelect(query, input, Iterables.getLast(inputs), below, false);
+        }
+        long id = Operator.idOf("state", pipeline.name, query.meaning, path);
+        add(new Operator(id, StateDefinitions.kind(step), query.label));
+        steps.put(id, StateDefinitions.define(step, inputs, query.limits));
+        statefulOperators++;
+        return id;
+    }
 
-private void addSink(Query query, long input, Sink sink) {
+    private void addSink(Query query, long input, Sink sink) {
         String clauses = Definitions.sink(sink);
         if (!encoders.containsKey(clauses)) {
             encoders.put(clauses, new Encoder(pipeline.name, sink, clauses));
@@ -139,12 +142,13 @@ private void addSink(Query query, long input, Sink sink) {
         }
         requireNonNull(encoders.get(clauses)).inputs.add(input);
         Stream passed = query.select.stream;
-if (passed != null && query.select.columns.isEmpty()) {
-use(passed, sink.key);
-use(passed, Lists.transform(sink.columns, each -> each.value));
-}}
+        if (passed != null && query.select.columns.isEmpty()) {
+            use(passed, sink.key);
+            use(passed, Lists.transform(sink.columns, each -> each.value));
+        }
+    }
 
-private void use(Stream stream, List<Expr> expressions) {
+    private void use(Stream stream, List<Expr> expressions) {
         BitSet fields = usedFields.computeIfAbsent(stream, unused -> new BitSet());
         expressions.forEach(each -> each.collectFields(fields));
     }

@@ -30,10 +30,12 @@ final class Routes {
 
     /** Returns the port by which a frame leaves a switch, on its way to a host. */
     Optional<Integer> port(long from, Network.Host host) {
-        return from == host.dpid
-                ? Optional.of(host.port) : port(from, host.dpid); }
+        return from == host.dpid ? Optional.of(host.port) : port(from, host.dpid);
+    }
 
-Optional<Integer> port(long from, long to) { return Optional.ofNullable(trees.computeIfAbsent(to, this::tree).get(from)); }
+    Optional<Integer> port(long from, long to) {
+        return Optional.ofNullable(trees.computeIfAbsent(to, this::tree).get(from));
+    }
 
     private Map<Long, Integer> tree(long root) {
         Map<Long, Integer> ports = new HashMap<>();

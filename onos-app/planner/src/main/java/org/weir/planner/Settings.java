@@ -1,8 +1,8 @@
 package org.weir.planner;
-import java.util.Optional;
 
 import com.google.common.net.InetAddresses;
 import java.net.InetAddress;
+import java.util.Optional;
 import org.weir.language.plan.Endpoint;
 
 /** What an administrator can configure. */
@@ -12,7 +12,8 @@ public final class Settings {
             new Settings(
                     50000,
                     InetAddresses.forString("169.254.87.69"),
-                    InetAddresses.forString("fd57:6569:7200::1"), Optional.empty());
+                    InetAddresses.forString("fd57:6569:7200::1"),
+                    Optional.empty());
 
     private static final int SENDER_PORT = 9870;
 
@@ -24,9 +25,11 @@ public final class Settings {
 
     public final InetAddress address6;
 
-    /** The switch that is to hold state. */ public final Optional<Long> home;
+    /** The switch that is to hold state. */
+    public final Optional<Long> home;
 
-public Settings(int priority, InetAddress address, InetAddress address6, Optional<Long> home) { this.home = home;
+    public Settings(int priority, InetAddress address, InetAddress address6, Optional<Long> home) {
+        this.home = home;
         this.priority = priority;
         this.address = address;
         this.address6 = address6;

@@ -1,20 +1,22 @@
 package org.weir.planner;
-import java.util.Map;
-import com.google.common.collect.Lists;
-import org.weir.language.plan.Expr;
-import java.util.List;
-import org.weir.language.plan.Type;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import com.google.common.base.CharMatcher;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.Lists;
+import java.util.List;
+import java.util.Map;
+import org.weir.language.plan.Expr;
+import org.weir.language.plan.Type;
 
 /** The syntax that all definitions share: lists, clauses and expressions. */
 final class Sexp {
     private static final CharMatcher PLAIN =
             CharMatcher.inRange(' ', '~').and(CharMatcher.noneOf("\"\\"));
 
-private Sexp() {}
+    private Sexp() {}
 
     static String inputs(List<Long> ids) {
         return list("input", Lists.transform(ids, Operator::format));

@@ -1,22 +1,23 @@
 package org.weir.planner;
-import java.util.Map;
-import org.weir.language.plan.Stateful;
-import org.weir.language.plan.Join;
-import org.weir.language.plan.Matching;
-import org.weir.language.plan.Aggregation;
-import com.google.common.collect.Lists;
-import java.util.List;
-import java.util.Collection;
-import java.util.ArrayList;
-import org.weir.language.plan.Window;
-import java.util.Optional;
-import static java.util.stream.Collectors.toList;
 
+import static java.util.stream.Collectors.toList;
 import static org.weir.planner.Sexp.clause;
 import static org.weir.planner.Sexp.clauses;
 import static org.weir.planner.Sexp.expressions;
 import static org.weir.planner.Sexp.inputs;
 import static org.weir.planner.Sexp.list;
+
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.weir.language.plan.Aggregation;
+import org.weir.language.plan.Join;
+import org.weir.language.plan.Matching;
+import org.weir.language.plan.Stateful;
+import org.weir.language.plan.Window;
 
 /** Writes the operators that keep state. docs/protocol.md describes them. */
 final class StateDefinitions {
@@ -30,14 +31,29 @@ final class StateDefinitions {
         List<String> items = new ArrayList<>();
         items.add(inputs(ids));
         items.add(limits.isEmpty() ? "" : list("limits", clauses(limits)));
-        items.add(list("takes", Lists.transform(step.inputs, input -> list("row", Lists.transform(input.columns, each -> each.type.toString())))));
-        items.addAll(step instanceof Aggregation ? aggregation((Aggregation) step) : step instanceof Join ? join((Join) step) : pattern((Matching) step));
+        items.add(
+                list(
+                        "takes",
+                        Lists.transform(
+                                step.inputs,
+                                input ->
+                                        list(
+                                                "row",
+                                                Lists.transform(
+                                                        input.columns,
+                                                        each -> each.type.toString())))));
+        items.addAll(
+                step instanceof Aggregation
+                        ? aggregation((Aggregation) step)
+                        : step instanceof Join ? join((Join) step) : pattern((Matching) step));
         return list(kind(step), items);
     }
 
     /** A clause without numbers is left out. */
     private static String numbers(String name, Collection<? extends Number> numbers) {
-        return numbers.isEmpty() ? "" : list(name, numbers.stream().map(String::valueOf).collect(toList()));
+        return numbers.isEmpty()
+                ? ""
+                : list(name, numbers.stream().map(String::valueOf).collect(toList()));
     }
 
     private static String number(String name, Optional<? extends Number> number) {
@@ -45,11 +61,29 @@ final class StateDefinitions {
     }
 
     private static String keep(Optional<Window> window) {
-        return window.map(it -> list("keep", it.kind.toString(), String.valueOf(it.size), numbers("by", it.keys), number("timestamp", it.timestamp), number("origin", it.origin))).orElse("");
+        return window.map(
+                        it ->
+                                list(
+                                        "keep",
+                                        it.kind.toString(),
+                                        String.valueOf(it.size),
+                                        numbers("by", it.keys),
+                                        number("timestamp", it.timestamp),
+                                        number("origin", it.origin)))
+                .orElse("");
     }
 
     private static String calls(String name, List<Aggregation.Call> calls) {
-        return calls.isEmpty() ? "" : list(name, Lists.transform(calls, each -> list(each.function, Lists.transform(each.arguments, String::valueOf))));
+        return calls.isEmpty()
+                ? ""
+                : list(
+                        name,
+                        Lists.transform(
+                                calls,
+                                each ->
+                                        list(
+                                                each.function,
+                                                Lists.transform(each.arguments, String::valueOf))));
     }
 
     private static List<String> aggregation(Aggregation step) {
@@ -61,7 +95,10 @@ final class StateDefinitions {
                 calls("lookbacks", step.lookbacks),
                 clause("row-per-group", step.output.rowPerGroup),
                 expressions("having", step.output.having),
-                step.output.throttle.map(each -> list("output", each.getKey(), each.getValue().toString())).orElse(""),
+                step.output
+                        .throttle
+                        .map(each -> list("output", each.getKey(), each.getValue().toString()))
+                        .orElse(""),
                 clause("originals", step.output.verbatim));
     }
 
@@ -70,21 +107,36 @@ final class StateDefinitions {
     }
 
     private static String side(String name, Join.Side side, Join.Side other) {
-        return list(name, keep(side.window), numbers("key", side.key), clause("quiet", other.window.isEmpty()));
+        return list(
+                name,
+                keep(side.window),
+                numbers("key", side.key),
+                clause("quiet", other.window.isEmpty()));
     }
 
     private static List<String> pattern(Matching step) {
         return List.of(
-                list("columns", Lists.transform(step.columns, each -> numbers("of", List.of(each.getKey(), each.getValue())))),
+                list(
+                        "columns",
+                        Lists.transform(
+                                step.columns,
+                                each -> numbers("of", List.of(each.getKey(), each.getValue())))),
                 list("match", term(step, step.root)));
     }
 
     private static String term(Matching step, Matching.Term term) {
         if (term.kind == Matching.Kind.FILTER) {
             Matching.Filter filter = step.filters.get((int) term.value);
-            return list("filter", String.valueOf(filter.input), number("when", filter.condition), numbers("key", filter.key), numbers("equals", filter.equalTo), expressions("where", filter.where));
+            return list(
+                    "filter",
+                    String.valueOf(filter.input),
+                    number("when", filter.condition),
+                    numbers("key", filter.key),
+                    numbers("equals", filter.equalTo),
+                    expressions("where", filter.where));
         }
-        List<String> items = new ArrayList<>(List.of(term.value == 0 ? "" : String.valueOf(term.value)));
+        List<String> items =
+                new ArrayList<>(List.of(term.value == 0 ? "" : String.valueOf(term.value)));
         term.children.forEach(each -> items.add(term(step, each)));
         return list(term.kind.toString(), items);
     }

@@ -1,9 +1,9 @@
 package org.weir.planner;
-import java.util.Optional;
 
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import javax.annotation.Nullable;
 import org.weir.language.plan.Endpoint;
@@ -73,29 +73,43 @@ public final class Tables {
     }
 
     /** Runs a source's operators on the events that enter here. */
-void intercept(Source source) {
-intercept(source, new Actions(), true);
-}
+    void intercept(Source source) {
+        intercept(source, new Actions(), true);
+    }
 
-/** Does the same for the copies that other switches send. */
-void takeCopies(Source source) {
-add(LABEL, SPECIFIC, Match.ANY.with(Oxm.ETH_DST, labelOf(source)), run(source, new Actions()));
-}
+    /** Does the same for the copies that other switches send. */
+    void takeCopies(Source source) {
+        add(
+                LABEL,
+                SPECIFIC,
+                Match.ANY.with(Oxm.ETH_DST, labelOf(source)),
+                run(source, new Actions()));
+    }
 
-/** Sends events on to the home switch. Here, only what no schema takes is picked out. */
-void sendHome(Source source, Optional<Integer> port) {
-Actions copy = new Actions().set(Oxm.ETH_SRC, MAC).set(Oxm.ETH_DST, labelOf(source)).resubmit(LABEL);
-intercept(source, new Actions().onCopy(copy), !source.virtual);
-port.ifPresent(out -> add(LABEL, SPECIFIC, Match.ANY.with(Oxm.ETH_DST, labelOf(source)), new Actions().output(out)));
-}
+    /** Sends events on to the home switch. Here, only what no schema takes is picked out. */
+    void sendHome(Source source, Optional<Integer> port) {
+        Actions copy =
+                new Actions()
+                        .set(Oxm.ETH_SRC, MAC)
+                        .set(Oxm.ETH_DST, labelOf(source))
+                        .resubmit(LABEL);
+        intercept(source, new Actions().onCopy(copy), !source.virtual);
+        port.ifPresent(
+                out ->
+                        add(
+                                LABEL,
+                                SPECIFIC,
+                                Match.ANY.with(Oxm.ETH_DST, labelOf(source)),
+                                new Actions().output(out)));
+    }
 
-private static Actions run(Source source, Actions before) {
-return before.event(EventAction.OPERATOR, Operator.idOf(source.address));
-}
+    private static Actions run(Source source, Actions before) {
+        return before.event(EventAction.OPERATOR, Operator.idOf(source.address));
+    }
 
-/** A switch hides a fragment's port from lookups but not from actions, so it is copied. */
-private void intercept(Source source, Actions first, boolean runs) {
-Endpoint endpoint = source.address;
+    /** A switch hides a fragment's port from lookups but not from actions, so it is copied. */
+    private void intercept(Source source, Actions first, boolean runs) {
+        Endpoint endpoint = source.address;
         Match udp = Match.ANY.toHost(endpoint.address).with(Oxm.IP_PROTO, Match.UDP);
         Match unseen = udp.with(Oxm.METADATA, 0, 1L << SOURCE_SEEN_BIT);
         Actions enter =
@@ -116,10 +130,10 @@ Endpoint endpoint = source.address;
     }
 
     private static long labelOf(Source source) {
-return LABEL_PREFIX | Operator.idOf(source.address) >>> 24;
-}
+        return LABEL_PREFIX | Operator.idOf(source.address) >>> 24;
+    }
 
-private static long labelOf(NextHop hop) {
+    private static long labelOf(NextHop hop) {
         return LABEL_PREFIX | Operator.idOf("label", hop.toString()) >>> 24;
     }
 

@@ -1,6 +1,7 @@
 package org.weir.language.plan;
-import java.util.Map;
+
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -30,7 +31,11 @@ public final class Aggregation extends Stateful {
         /** Whether rows carry their events as they were sent. */
         public final boolean verbatim;
 
-        public Output(boolean rowPerGroup, List<Expr> having, Optional<Map.Entry<String, Long>> throttle, boolean verbatim) {
+        public Output(
+                boolean rowPerGroup,
+                List<Expr> having,
+                Optional<Map.Entry<String, Long>> throttle,
+                boolean verbatim) {
             this.rowPerGroup = rowPerGroup;
             this.having = List.copyOf(having);
             this.throttle = throttle;
@@ -48,7 +53,14 @@ public final class Aggregation extends Stateful {
     public final List<Call> lookbacks;
     public final Output output;
 
-    public Aggregation(Select input, Optional<Window> window, Optional<Integer> condition, List<Integer> groups, List<Call> aggregates, List<Call> lookbacks, Output output) {
+    public Aggregation(
+            Select input,
+            Optional<Window> window,
+            Optional<Integer> condition,
+            List<Integer> groups,
+            List<Call> aggregates,
+            List<Call> lookbacks,
+            Output output) {
         super(List.of(input));
         this.window = window;
         this.condition = condition;

@@ -1,13 +1,13 @@
 package org.weir.language.plan;
-import java.util.Objects;
-import com.google.common.collect.Lists;
-import java.util.function.Predicate;
-import java.util.Collection;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
 import javax.annotation.Nullable;
 
 /** A typed expression, in the engine's operations. Every conversion is an explicit cast. */
@@ -87,33 +87,51 @@ public final class Expr {
         operands.forEach(each -> each.collectFields(fields));
     }
 
+    public int fieldIndex() {
+        return (Integer) requireNonNull(value);
+    }
 
-public int fieldIndex() { return (Integer) requireNonNull(value); }
+    public boolean contains(Predicate<Expr> test) {
+        return test.test(this) || operands.stream().anyMatch(each -> each.contains(test));
+    }
 
-public boolean contains(Predicate<Expr> test) {
-    return test.test(this) || operands.stream().anyMatch(each -> each.contains(test));
-}
+    /** Adds the outermost parts that pass a test. */
+    public void collect(Predicate<Expr> test, Collection<Expr> found) {
+        if (test.test(this)) {
+            found.add(this);
+        } else {
+            operands.forEach(each -> each.collect(test, found));
+        }
+    }
 
-/** Adds the outermost parts that pass a test. */
-public void collect(Predicate<Expr> test, Collection<Expr> found) {
-    if (test.test(this)) { found.add(this); } else { operands.forEach(each -> each.collect(test, found)); }
-}
+    /** Gives a part's replacement, or null to look within it. */
+    public interface Rewriter {
+        @Nullable
+        Expr replace(Expr part);
+    }
 
-/** Gives a part's replacement, or null to look within it. */
-public interface Rewriter { @Nullable Expr replace(Expr part); }
+    public Expr rewrite(Rewriter rewriter) {
+        Expr replacement = rewriter.replace(this);
+        return replacement != null
+                ? replacement
+                : new Expr(
+                        operation,
+                        type,
+                        Lists.transform(operands, each -> each.rewrite(rewriter)),
+                        value);
+    }
 
-public Expr rewrite(Rewriter rewriter) {
-    Expr replacement = rewriter.replace(this);
-    return replacement != null ? replacement : new Expr(operation, type, Lists.transform(operands, each -> each.rewrite(rewriter)), value);
-}
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Expr
+                && operation.equals(((Expr) other).operation)
+                && type == ((Expr) other).type
+                && Objects.equals(value, ((Expr) other).value)
+                && operands.equals(((Expr) other).operands);
+    }
 
-@Override
-public boolean equals(@Nullable Object other) {
-    return other instanceof Expr && operation.equals(((Expr) other).operation) && type == ((Expr) other).type
-        && Objects.equals(value, ((Expr) other).value) && operands.equals(((Expr) other).operands);
-}
-
-@Override
-public int hashCode() { return Objects.hash(operation, type, value, operands); }
-
+    @Override
+    public int hashCode() {
+        return Objects.hash(operation, type, value, operands);
+    }
 }

@@ -1,4 +1,5 @@
 package org.weir.language.plan;
+
 import java.util.List;
 import java.util.Optional;
 
@@ -22,7 +23,8 @@ public final class Join extends Stateful {
     public final Side left;
     public final Side right;
 
-    public Join(Side left, Side right) { super(List.of(left.input, right.input));
+    public Join(Side left, Side right) {
+        super(List.of(left.input, right.input));
         this.left = left;
         this.right = right;
     }

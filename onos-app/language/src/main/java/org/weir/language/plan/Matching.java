@@ -1,8 +1,9 @@
 package org.weir.language.plan;
-import java.util.Map;
-import java.util.Optional;
+
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 
 /** A pattern. Its filters are numbered from left to right. */
 public final class Matching extends Stateful {
@@ -55,7 +56,12 @@ public final class Matching extends Stateful {
         /** Further conditions, on the row so far with this event in it. */
         public final List<Expr> where;
 
-        public Filter(int input, Optional<Integer> condition, List<Integer> key, List<Integer> equalTo, List<Expr> where) {
+        public Filter(
+                int input,
+                Optional<Integer> condition,
+                List<Integer> key,
+                List<Integer> equalTo,
+                List<Expr> where) {
             this.input = input;
             this.condition = condition;
             this.key = List.copyOf(key);
@@ -70,7 +76,11 @@ public final class Matching extends Stateful {
     /** For each column of a row, a filter and a column of that filter's input. */
     public final List<Map.Entry<Integer, Integer>> columns;
 
-    public Matching(List<Select> inputs, Term root, List<Filter> filters, List<Map.Entry<Integer, Integer>> columns) {
+    public Matching(
+            List<Select> inputs,
+            Term root,
+            List<Filter> filters,
+            List<Map.Entry<Integer, Integer>> columns) {
         super(inputs);
         this.root = root;
         this.filters = List.copyOf(filters);

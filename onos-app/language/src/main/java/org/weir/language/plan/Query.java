@@ -1,8 +1,9 @@
 package org.weir.language.plan;
-import java.util.Map;
+
 import com.google.common.collect.ImmutableMap;
-import javax.annotation.Nullable;
 import java.util.List;
+import java.util.Map;
+import javax.annotation.Nullable;
 
 /** One select statement. */
 public final class Query {
@@ -23,7 +24,14 @@ public final class Query {
     public final @Nullable Stream target;
     public final List<Sink> sinks;
 
-    public Query(String identity, String meaning, String label, Select select, Map<String, Object> limits, @Nullable Stream target, List<Sink> sinks) {
+    public Query(
+            String identity,
+            String meaning,
+            String label,
+            Select select,
+            Map<String, Object> limits,
+            @Nullable Stream target,
+            List<Sink> sinks) {
         this.identity = identity;
         this.meaning = meaning;
         this.label = label;

@@ -1,7 +1,9 @@
 package org.weir.language.plan;
-import javax.annotation.Nullable;
-import java.util.List;
+
 import static java.util.stream.Collectors.toList;
+
+import java.util.List;
+import javax.annotation.Nullable;
 
 /** Filters and projects the rows of a stream, or else those of a stateful step. */
 public final class Select {
@@ -14,7 +16,11 @@ public final class Select {
     /** Empty if rows pass with their input's fields. */
     public final List<Expr> columns;
 
-    public Select(@Nullable Stream stream, @Nullable Stateful stateful, List<Expr> conditions, List<Expr> columns) {
+    public Select(
+            @Nullable Stream stream,
+            @Nullable Stateful stateful,
+            List<Expr> conditions,
+            List<Expr> columns) {
         this.stream = stream;
         this.stateful = stateful;
         this.conditions = List.copyOf(conditions);
@@ -23,6 +29,10 @@ public final class Select {
 
     /** Returns those that read streams: this one, or the ones that lead to it. */
     public List<Select> readers() {
-        return stateful == null ? List.of(this) : stateful.inputs.stream().flatMap(each -> each.readers().stream()).collect(toList());
+        return stateful == null
+                ? List.of(this)
+                : stateful.inputs.stream()
+                        .flatMap(each -> each.readers().stream())
+                        .collect(toList());
     }
 }

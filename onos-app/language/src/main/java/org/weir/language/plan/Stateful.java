@@ -1,4 +1,5 @@
 package org.weir.language.plan;
+
 import java.util.List;
 
 /** A step of a query that keeps state. It refers to its inputs' columns by their indexes. */

@@ -11,7 +11,8 @@ public final class Stream {
     public final boolean isPublic;
     public final @Nullable Source source;
 
-    /** How many statements insert into it. */ public final int writers;
+    /** How many statements insert into it. */
+    public final int writers;
 
     /** Whether its rows are events that no statement has changed. */
     public final boolean verbatim;
@@ -25,7 +26,9 @@ public final class Stream {
             List<Field> fields,
             boolean isPublic,
             @Nullable Source source,
-            int writers, List<Stream> inputs, boolean verbatim) {
+            int writers,
+            List<Stream> inputs,
+            boolean verbatim) {
         this.pipeline = pipeline;
         this.name = name;
         this.fields = List.copyOf(fields);

@@ -1,7 +1,8 @@
 package org.weir.language.plan;
-import java.util.Optional;
+
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** Which events are kept. */
 public final class Window {
@@ -39,7 +40,12 @@ public final class Window {
     /** Batches end at whole periods from this time, or else from the first event's. */
     public final Optional<Long> origin;
 
-    public Window(Kind kind, long size, List<Integer> keys, Optional<Integer> timestamp, Optional<Long> origin) {
+    public Window(
+            Kind kind,
+            long size,
+            List<Integer> keys,
+            Optional<Integer> timestamp,
+            Optional<Long> origin) {
         this.kind = kind;
         this.size = size;
         this.keys = List.copyOf(keys);

@@ -15,7 +15,9 @@ public final class Actions {
     private static final int NX_REG_MOVE = 6;
     private static final int NX_REG_LOAD = 7;
     private static final int NX_RESUBMIT_TABLE = 14;
-    private static final int NX_CLONE = 42; private static final int CLONE_HEADER = 16; private static final int NX_EVENT = 200;
+    private static final int NX_CLONE = 42;
+    private static final int CLONE_HEADER = 16;
+    private static final int NX_EVENT = 200;
 
     private static final short WHOLE_PACKET = (short) 0xffff;
     private static final short VLAN_TYPE = (short) 0x8100;
@@ -75,18 +77,18 @@ public final class Actions {
     }
 
     /** Runs other actions on a copy of the packet. */
-public Actions onCopy(Actions others) {
-byte[] nested = others.encode();
-out.writeShort(EXPERIMENTER);
-out.writeShort(CLONE_HEADER + nested.length);
-out.writeInt(Oxm.NICIRA);
-out.writeShort(NX_CLONE);
-out.write(new byte[6]);
-out.write(nested);
-return this;
-}
+    public Actions onCopy(Actions others) {
+        byte[] nested = others.encode();
+        out.writeShort(EXPERIMENTER);
+        out.writeShort(CLONE_HEADER + nested.length);
+        out.writeInt(Oxm.NICIRA);
+        out.writeShort(NX_CLONE);
+        out.write(new byte[6]);
+        out.write(nested);
+        return this;
+    }
 
-byte[] encode() {
+    byte[] encode() {
         return out.toByteArray();
     }
 
