@@ -20,7 +20,7 @@ weir_aggregate_verify(struct weir_aggregate *a, const struct weir_sexp *sexp,
                       const struct weir_row_type *row, struct weir_verifier *v)
 {
     int f = weir_word_index(FUNCTION_NAMES, sexp->text);
-    size_t n_args = f == WEIR_COUNT_ALL ? 0 : 1 + (f == WEIR_APPROX_PERCENTILE);
+    size_t n_args = (f != WEIR_COUNT_ALL) + (f == WEIR_APPROX_PERCENTILE);
     struct weir_value field = { .i = 0 };
     struct weir_value fraction = { .d = 0 };
 
@@ -30,7 +30,8 @@ weir_aggregate_verify(struct weir_aggregate *a, const struct weir_sexp *sexp,
         || (n_args > 1 && (!weir_value_from_sexp(WEIR_DOUBLE, sexp->args->next,
                                                  &fraction, v)
                            || !(fraction.d >= 0 && fraction.d <= 1)))) {
-        return WEIR_FAIL(v->error, "the aggregate \"%s\" is wrong", sexp->text);
+        return WEIR_FAIL(v->error, "the aggregate \"%s\" is wrong",
+                         sexp->text);
     }
 
     bool counts = (f <= WEIR_COUNT || f == WEIR_DISTINCT
@@ -268,7 +269,8 @@ weir_tally_result(const struct weir_tally *t, const struct weir_aggregate *a)
         return weir_integer(t->count);
     } else if (counts_distinct(a)) {
         return weir_integer(a->has_tree || a->function == WEIR_DISTINCT
-                            ? t->n_distinct : weir_sketch_distinct(&t->sketch));
+                            ? t->n_distinct
+                            : weir_sketch_distinct(&t->sketch));
     } else if (t->count < (a->function == WEIR_STDDEV ? 2 : 1)) {
         return WEIR_NULL;
     } else if (a->function == WEIR_SUM) {
@@ -372,7 +374,8 @@ import_members(struct weir_tally *t, const struct weir_aggregate *a,
         struct weir_value member = weir_read_value(r, is_value ? a->type
                                                                : WEIR_LONG);
 
-        weir_read_check(r, weir_arena_has_room(arena, weir_aggregate_growth(a)),
+        weir_read_check(r,
+                        weir_arena_has_room(arena, weir_aggregate_growth(a)),
                         "it is larger than the operator's limit");
         if (!weir_read_check(r, !member.null, "a value is missing")) {
             return;

@@ -97,7 +97,7 @@ weir_arena_reserve(struct weir_arena *arena, size_t capacity)
         return true;
     }
 
-    /* The blocks lie between the region's header and one that is never free. */
+    /* The blocks lie between the region's header and one never freed. */
     size_t blocks = block_size_for(capacity - arena->capacity);
     size_t size = sizeof(struct weir_region) + blocks + sizeof(struct block);
     struct weir_region *region = mmap(

@@ -216,7 +216,8 @@ weir_graph_import(const struct weir_graph *old, const char *id,
         return NULL;
     }
 
-    struct weir_text text = weir_text(op->definition, strchr(op->definition, 0));
+    struct weir_text text
+        = weir_text(op->definition, strchr(op->definition, 0));
     struct change change = {
         op->id, weir_operator_create(op->id, text, error),
     };

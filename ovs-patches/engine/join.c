@@ -174,7 +174,8 @@ accept(struct weir_machine *m, struct weir_event *event)
                               + weir_table_growth(&side->panes.table)))) {
             return WEIR_STATE_FULL;
         }
-        join->evicting = pane ? pane : weir_pane_create(m, &side->panes, event);
+        join->evicting = (pane ? pane
+                          : weir_pane_create(m, &side->panes, event));
         keep(join, join->evicting, event);
     }
     if (bucket && !side->is_quiet) {
@@ -272,7 +273,8 @@ import(struct weir_machine *m, struct weir_reader *r)
         for (struct weir_pane *pane = weir_pane_import(m, panes, r); pane;
              pane = weir_pane_import(m, panes, r)) {
             while (weir_read_line(r, "event")) {
-                struct weir_event *event = weir_read_event(m, r, &m->inputs[i]);
+                struct weir_event *event
+                    = weir_read_event(m, r, &m->inputs[i]);
 
                 if (weir_read_has_room(m, r, weir_table_growth(&join->buckets))
                     && event) {

@@ -1,9 +1,9 @@
 /* Prepares a linked graph for time and order.
  *
  * Rows normally go depth first.  But Esper lets every statement see an event
- * before any sees what "insert into" made of it.  That shows only where ways of
- * unequal length meet, so only above such a place do inserted rows wait in a
- * queue. */
+ * before any sees what "insert into" made of it.  That shows only where ways
+ * of unequal length meet, so only above such a place do inserted rows wait in
+ * a queue. */
 
 #include "graph.h"
 

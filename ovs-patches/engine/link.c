@@ -97,10 +97,12 @@ follow_input(struct weir_node *node, struct weir_node *input)
     size_t inserts = (input->op->kind == WEIR_SELECT
                       && input->op->select.inserts);
 
-    if (!node->n_ways || input->least_inserts + inserts < node->least_inserts) {
+    if (!node->n_ways
+        || input->least_inserts + inserts < node->least_inserts) {
         node->least_inserts = input->least_inserts + inserts;
     }
-    node->most_inserts = MAX(node->most_inserts, input->most_inserts + inserts);
+    node->most_inserts
+        = MAX(node->most_inserts, input->most_inserts + inserts);
     if (passes_rows_through(node->op)) {
         node->types = input->types;
         node->n_types = input->n_types;

@@ -65,7 +65,8 @@ weir_compile_conditions(struct weir_machine *m, const struct weir_sexp *clause,
         return false;
     }
     WEIR_FOR_EACH_BIT (i, m->scope.fields_used) {
-        if (i >= m->output.n || m->output.types[i] != m->scope.field_types[i]) {
+        if (i >= m->output.n
+            || m->output.types[i] != m->scope.field_types[i]) {
             return WEIR_FAIL(v->error, "its rows have no field %d of that "
                              "type", (int) i);
         }
@@ -89,7 +90,8 @@ read_input_types(struct weir_machine *m, const struct weir_sexp *takes,
             int type = weir_word_index(WEIR_TYPE_NAMES, name->text);
 
             if (type < 0 || input->n == WEIR_MAX_FIELDS) {
-                return WEIR_FAIL(error, "a row cannot have \"%s\"", name->text);
+                return WEIR_FAIL(error, "a row cannot have \"%s\"",
+                                 name->text);
             }
             input->types[input->n++] = type;
         }
@@ -141,7 +143,8 @@ fingerprint(const struct weir_sexp *sexp, uint64_t hash)
 static size_t
 capacity_for(const struct weir_machine *m, const struct weir_limits *limits)
 {
-    return limits->bytes + 16 * (m->growth + WEIR_MAX_PAYLOAD) + limits->keys / 2;
+    return (limits->bytes + 16 * (m->growth + WEIR_MAX_PAYLOAD)
+            + limits->keys / 2);
 }
 
 struct weir_machine *
@@ -241,7 +244,8 @@ weir_read_event(struct weir_machine *m, struct weir_reader *r,
 
     const struct weir_original *original = weir_read_original(r, &room);
     struct weir_event *event = (r->fault ? NULL
-                                : weir_event_create(m, type, values, original));
+                                : weir_event_create(m, type, values,
+                                                    original));
 
     if (event) {
         event->time = time;
@@ -272,7 +276,8 @@ weir_machine_import(struct weir_machine *m, const char *text,
     m->serial = weir_read_integer(&r, 0, INT64_MAX / 2);
     m->is_imported = true;
     m->class->import(m, &r);
-    weir_read_check(&r, weir_read_line(&r, "end"), "a line is wrong or missing");
+    weir_read_check(&r, weir_read_line(&r, "end"),
+                    "a line is wrong or missing");
     free(copy);
     return !r.fault || WEIR_FAIL(error, "line %d of the state: %s",
                                  (int) r.line, r.fault);

@@ -94,7 +94,7 @@ struct weir_operator *weir_operator_ref(struct weir_operator *);
 void weir_operator_unref(struct weir_operator *);
 
 /* Makes a new operator carry on from the one that it replaces: with its
- * counters, and with its state if that means the same and none was imported. */
+ * counters, and with its state if that means the same and is not imported. */
 void weir_operator_inherit(struct weir_operator *,
                            const struct weir_operator *old);
 

@@ -180,7 +180,8 @@ weir_pane_create(struct weir_machine *m, struct weir_panes *window,
 
     struct weir_pane *pane = add_pane(m, window, key, m->now);
 
-    pane->origin = window->has_origin ? window->origin : time_of(window, event);
+    pane->origin = (window->has_origin ? window->origin
+                    : time_of(window, event));
     pane->timer.branch.serial = (window->table.key.type.n
                                  ? WEIR_RANK_FIRST_FREE + m->serial++
                                  : WEIR_RANK_ONLY_PANE);

@@ -105,7 +105,8 @@ read_filter(struct weir_pattern *p, struct weir_filter *filter,
     struct weir_key when = { .type.n = 0 };
 
     if (!weir_read_key(weir_clause(sexp, "when"), row, &when, v)
-        || !weir_read_key(weir_clause(sexp, "key"), row, &filter->queues.key, v)
+        || !weir_read_key(weir_clause(sexp, "key"), row, &filter->queues.key,
+                          v)
         || !weir_read_key(weir_clause(sexp, "equals"), &p->up.output,
                           &filter->wanted, v)
         || !weir_compile_conditions(&p->up, weir_clause(sexp, "where"),
@@ -214,7 +215,8 @@ import_attempt(struct weir_pattern *p, struct weir_attempt *latest,
     if (!weir_read_has_room(&p->up, r, weir_pattern_table_growth(p))) {
         return NULL;
     } else if (shares) {
-        return weir_attempt_create(p, term, parent, parent->match, serial, due);
+        return weir_attempt_create(p, term, parent, parent->match, serial,
+                                   due);
     }
 
     struct weir_match *match = weir_match_create(p, NULL);

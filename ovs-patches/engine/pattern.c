@@ -360,7 +360,8 @@ offer_event(struct weir_pattern *p, struct weir_attempt *attempt)
     weir_event_unref(&p->up, *slot);
     *slot = weir_event_ref(p->event);
     succeed(p, attempt, match,
-            !attempt->parent || attempt->parent->term->kind != WEIR_TERM_EVERY);
+            !attempt->parent
+            || attempt->parent->term->kind != WEIR_TERM_EVERY);
     weir_match_unref(p, match);
 }
 
@@ -371,8 +372,9 @@ first_attempt_for(const struct weir_filter *filter,
     struct weir_value key[WEIR_MAX_FIELDS];
 
     if (filter->input != event->input
-        || (filter->condition >= 0 && (event->values[filter->condition].null
-                                       || !event->values[filter->condition].i))) {
+        || (filter->condition >= 0
+            && (event->values[filter->condition].null
+                || !event->values[filter->condition].i))) {
         return NULL;
     }
     weir_key_gather(&filter->queues.key, event->values, key);

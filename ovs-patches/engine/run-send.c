@@ -147,7 +147,8 @@ claim_parcel(const struct weir_operator *op, const struct weir_delivery *d,
                    || parcel->origin != origin
                    || !same_endpoint(parcel->from, from)
                    || (d->original
-                       ? parcel->is_framed || weir_text_len(d->original->header)
+                       ? parcel->is_framed
+                         || weir_text_len(d->original->header)
                        : parcel->from == &parcel->producer))) {
         emit_parcel(run, parcel);
     }

@@ -63,7 +63,7 @@ struct weir_run {
     weir_emit_func *emit;
     void *aux;
     int64_t now;
-    size_t spare_steps;         /* For machines, beyond what each event earns. */
+    size_t spare_steps;         /* For machines, beyond what events earn. */
 };
 
 /* Rows on their way to a reader. */
@@ -92,7 +92,8 @@ void weir_queue_rows(const struct weir_node *, const struct weir_delivery *);
 void weir_run_queue(struct weir_run *);
 
 /* Writes rows to the encoder's receivers. */
-void weir_send_rows(const struct weir_operator *, const struct weir_delivery *);
+void weir_send_rows(const struct weir_operator *,
+                    const struct weir_delivery *);
 
 /* Emits the datagrams that are still open. */
 void weir_send_rest(struct weir_run *);

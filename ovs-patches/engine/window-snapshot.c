@@ -170,7 +170,8 @@ import_members(struct weir_window *w, struct weir_reader *r,
     while (!w->keeps_events && batches && weir_read_line(r, "member")) {
         struct weir_group *group = read_group(w, r);
 
-        if (group && weir_read_check(r, !group->is_listed, "a group repeats")) {
+        if (group
+            && weir_read_check(r, !group->is_listed, "a group repeats")) {
             group->is_listed = true;
             weir_list_append(&pane->events, &group->link);
         }

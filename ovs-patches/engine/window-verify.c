@@ -67,7 +67,8 @@ read_throttle(struct weir_window *w, const struct weir_sexp *clause,
     }
 
     int index = (clause->args
-                 ? weir_word_index("all first last ", clause->args->text) : -1);
+                 ? weir_word_index("all first last ", clause->args->text)
+                 : -1);
 
     if (index <= WEIR_OUTPUT_ALL) {
         return WEIR_FAIL(v->error, "\"output\" is first or last");

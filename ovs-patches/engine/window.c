@@ -45,7 +45,8 @@ weir_window_release(struct weir_window *w, struct weir_group *group)
 {
     if (!group->n_events && !group->is_listed && !group->is_waiting
         && weir_window_has_groups(w)
-        && (!w->deferred || weir_resident_of(w, w->deferred)->group != group)) {
+        && (!w->deferred
+            || weir_resident_of(w, w->deferred)->group != group)) {
         weir_table_remove(&w->groups, &w->up.arena, &group->entry);
     }
 }

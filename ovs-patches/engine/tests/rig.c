@@ -96,7 +96,8 @@ rig_try_import(uint64_t id, const char *state)
     char name[32];
 
     rig_print(name, sizeof name, "%"PRIu64, id);
-    return replace_graph(weir_graph_import(rig.graph, name, state, &rig.error));
+    return replace_graph(weir_graph_import(rig.graph, name, state,
+                                           &rig.error));
 }
 
 void

@@ -1,6 +1,6 @@
 /* Measures how long one call of the engine can take while state grows to a
- * million keys, is flushed and expires.  Prints a line for each case: its name,
- * a tab, and the longest call in microseconds of this thread's time.
+ * million keys, is flushed and expires.  Prints a line for each case: its
+ * name, a tab, and the longest call in microseconds of this thread's time.
  *
  * Each case runs several times, with the same calls.  A call counts with its
  * shortest time, so what the machine adds by chance drops out, and what the
@@ -92,7 +92,8 @@ measure(const char *growing, const char *ending, const char *definition)
         while (weir_source_deadline(rig_describe(1).source) <= rig.now) {
             call(-1);
         }
-        RIG_REQUIRE(rig_count(STATE, WEIR_ROWS) + rig_count(STATE, WEIR_EXPIRED)
+        RIG_REQUIRE(rig_count(STATE, WEIR_ROWS)
+                    + rig_count(STATE, WEIR_EXPIRED)
                     >= N_KEYS);
     }
     printf("%s\t%.0f\n", growing, longest(0, N_KEYS / BATCH));

@@ -22,7 +22,8 @@ rig_keep(const char *definition, const char *columns)
                "add 3 (encode (input 4) (format csv) (columns %s) "
                RIG_ROUTE ")\n"
                "add 4 %s\n"
-               "add 5 (select (input 2) (where (>= (field 1 long) (long 0))))\n"
+               "add 5 (select (input 2) (where (>= (field 1 long) (long 0))))"
+               "\n"
                "add 6 (select (input 2) (where (< (field 1 long) (long 0))))",
                columns, definition);
     rig_wait_until(rig.now);

@@ -1,5 +1,5 @@
-/* Limits, expiry and the life of state.  That the rows are Esper's is tested in
- * it-tests/oracle. */
+/* Limits, expiry and the life of state.  That the rows are Esper's is tested
+ * in it-tests/oracle. */
 
 #include "test.h"
 
@@ -49,7 +49,8 @@ TEST(state_stays_within_its_bytes)
 TEST(state_of_a_full_timed_window_moves_on)
 {
     rig_keep("(window " ONE_INPUT "(keep ext_timed 10 (timestamp 1)) "
-             "(aggregates (count-all)) (row-per-group) (limits (kilobytes 64)))",
+             "(aggregates (count-all)) (row-per-group) "
+             "(limits (kilobytes 64)))",
              COLUMN(2, long));
     send_keys(0, 2000, 1);
     assert_in_range(rig_count(STATE, WEIR_STATE_FULL), 1000, 1900);
@@ -183,7 +184,8 @@ TEST(state_sums_do_not_drift)
 {
     rig_keep("(window (input 7) (takes (row double)) (keep length 2) "
              "(aggregates (sum 0) (stddev 0)))\n"
-             "add 7 (select (input 2) (columns (cast double (field 0 string))))",
+             "add 7 (select (input 2) "
+             "(columns (cast double (field 0 string))))",
              COLUMN(1, double) COLUMN(2, double));
     rig_send("1e9,0\n0.1,0\n-3.3,0\n0.1,0\n");
     assert_int_equal(strncmp(rig_send("0.1,0\n"), "0.2,", 4), 0);

@@ -120,8 +120,10 @@ TEST(sketch_distinct_counts_are_within_their_error)
     assert_true(weir_arena_reserve(&arena, 4 << 20));
     assert_int_equal(weir_sketch_distinct(sketches), 0);
     for (int64_t n = 1; n <= 500000; n++) {
-        put(sketches, WEIR_SKETCH_DISTINCT, &arena, WEIR_LONG, weir_integer(n));
-        put(sketches, WEIR_SKETCH_DISTINCT, &arena, WEIR_LONG, weir_integer(1));
+        put(sketches, WEIR_SKETCH_DISTINCT, &arena, WEIR_LONG,
+            weir_integer(n));
+        put(sketches, WEIR_SKETCH_DISTINCT, &arena, WEIR_LONG,
+            weir_integer(1));
         RIG_REQUIRE(llabs(weir_sketch_distinct(sketches) - n) <= n / 20 + 1);
     }
     assert_int_equal(sketches->n_cells, 4096);
