@@ -227,6 +227,10 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.2</version>
           <configuration>
+            <systemPropertyVariables>
+              <junit.jupiter.execution.timeout.default>60 s</junit.jupiter.execution.timeout.default>
+              <junit.jupiter.execution.timeout.thread.mode.default>separate_thread</junit.jupiter.execution.timeout.thread.mode.default>
+            </systemPropertyVariables>
             <!-- ONOS's jars have a malformed extra field. -->
             <argLine>-Djdk.util.zip.disableZip64ExtraFieldValidation=true</argLine>
           </configuration>

@@ -36,7 +36,8 @@ def test_apply_send_listen_stats_and_remove(net, tmp_path):
     assert [each["name"] for each in json.loads(weir("list", "--json").stdout)] == ["overheating"]
     data = tmp_path / "readings.csv"
     data.write_bytes(
-        b"\xef\xbb\xbfSensor;Time;Value\r\n1;1970-01-01 00:00:01;99,5\r\n2;1970-01-01 00:00:02;100,5\r\n"
+        b"\xef\xbb\xbfSensor;Time;Value\r\n"
+        b"1;1970-01-01 00:00:01;99,5\r\n2;1970-01-01 00:00:02;100,5\r\n"
     )
 
     listen = [ROOT / "weir", "listen", "9000", "--on=h3", "--count=1", "--timeout=60"]

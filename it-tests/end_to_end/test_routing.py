@@ -129,7 +129,8 @@ def test_removing_a_receiver_moves_only_its_keys(net):
         group = ", ".join(f"'10.0.0.3:{port}'" for port in ports)
         name = f"of-{len(ports)}"
         net.apply(
-            f"@Source({VIRTUAL}) {SCHEMA} @Sink(address = {{{group}}}, key = 'id') select id from T",
+            f"@Source({VIRTUAL}) {SCHEMA}"
+            f" @Sink(address = {{{group}}}, key = 'id') select id from T",
             name,
         )
         net.send("".join(f"{key},0\n" for key in range(300)))

@@ -115,7 +115,7 @@ deviation(const struct weir_tally *t)
                                                    -t->sum.low }));
 
     /* What is within the precision of the sums is noise. */
-    return (spread.high < t->squares.high * n * 0x1p-96 ? 0
+    return (spread.high < ldexp(t->squares.high * n, -96) ? 0
             : sqrt(fabs(spread.high) / (n * (n - 1))));
 }
 
@@ -255,7 +255,7 @@ weir_tally_leave(struct weir_tally *t, const struct weir_aggregate *a,
 static uint64_t
 rank_of(const struct weir_tally *t, const struct weir_aggregate *a)
 {
-    double rank = ceil(a->fraction * (double) t->count * (1 - 0x1p-50));
+    double rank = ceil(a->fraction * (double) t->count * (1 - 1 / 0x1p50));
 
     return (a->function == WEIR_MIN || a->function == WEIR_FIRST ? 0
             : a->function != WEIR_APPROX_PERCENTILE ? (uint64_t) t->count - 1

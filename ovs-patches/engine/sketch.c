@@ -39,7 +39,7 @@ histogram_key(double d)
     double size = fmin(fabs(d), 0x1p64);
     uint64_t bits;
 
-    if (size < 0x1p-64) {
+    if (size < 1 / 0x1p64) {
         return ZERO_KEY;
     }
     memcpy(&bits, &size, sizeof bits);
@@ -161,7 +161,7 @@ weir_sketch_distinct(const struct weir_sketch *sketch)
     double sigma = empty;
     double factor = 1;
 
-    while (sketch->n_cells && empty > 0x1p-80) {
+    while (sketch->n_cells && empty > 1 / 0x1p80) {
         empty *= empty;
         sigma += empty * factor;
         factor *= 2;

@@ -113,7 +113,7 @@ add_segment(struct weir_table *table, struct weir_arena *arena)
     size_t n = table->n_buckets / SEGMENT;
 
     if (!(n & (n - 1))) {
-        struct weir_entry ***old = table->segments;
+        weir_bucket **old = table->segments;
 
         table->segments = weir_arena_alloc(arena, directory_size(n));
         for (size_t i = 0; i < n; i++) {

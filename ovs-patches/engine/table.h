@@ -19,12 +19,14 @@ struct weir_entry {
     int64_t last_used;
 };
 
+typedef struct weir_entry *weir_bucket;
+
 struct weir_table {
     struct weir_key key;
     size_t entry_size;
     uint64_t seed;
 
-    struct weir_entry ***segments;
+    weir_bucket **segments;
     size_t n_buckets;
     size_t n_entries;
     struct weir_list by_age;    /* From the one that was idle for longest. */

@@ -189,7 +189,7 @@ TEST(state_sums_do_not_drift)
              COLUMN(1, double) COLUMN(2, double));
     rig_send("1e9,0\n0.1,0\n-3.3,0\n0.1,0\n");
     assert_int_equal(strncmp(rig_send("0.1,0\n"), "0.2,", 4), 0);
-    assert_true(strtod(rig.output + 4, NULL) < 1e-7);
+    assert_true(strtod(rig.output + 4, NULL) < 0.0000001);
 }
 
 TEST(state_refuses_wrong_definitions)

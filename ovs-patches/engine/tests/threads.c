@@ -65,7 +65,7 @@ check(const char *definition, const char *column, long expected_total)
 {
     struct weir_graph *graphs[N_GRAPHS];
     pthread_t threads[N_THREADS];
-    FILE *nowhere = fopen("/dev/null", "w");
+    FILE *scratch = tmpfile();
 
     rig_keep(definition, column);
     graphs[0] = rig.graph;
@@ -78,7 +78,7 @@ check(const char *definition, const char *column, long expected_total)
     for (size_t i = 1; i < N_GRAPHS; i++) {
         graphs[i] = weir_graph_apply(graphs[i - 1], "", &rig.error);
         source = source_of(graphs[i]);
-        weir_graph_export(graphs[i], "4", nowhere, &rig.error);
+        weir_graph_export(graphs[i], "4", scratch, &rig.error);
     }
     for (size_t i = 0; i < N_THREADS; i++) {
         RIG_REQUIRE(!pthread_join(threads[i], NULL));
@@ -87,7 +87,7 @@ check(const char *definition, const char *column, long expected_total)
         weir_source_run(source, NULL, 0, now, rig.workspace, add_up, NULL);
     }
 
-    RIG_REQUIRE(n_rows && total == expected_total && !fclose(nowhere));
+    RIG_REQUIRE(n_rows && total == expected_total && !fclose(scratch));
     for (size_t i = 1; i < N_GRAPHS; i++) {
         weir_graph_destroy(graphs[i]);
     }

@@ -15,10 +15,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs each example of the language reference on the sample data. */
+@Timeout(7200)
 class LanguageReferenceTest {
     private static List<String> blocks() throws IOException {
         String page = Files.readString(Path.of("../../docs/language.md"));

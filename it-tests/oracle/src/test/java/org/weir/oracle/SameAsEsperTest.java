@@ -14,9 +14,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.weir.api.WeirException;
 
 /** Random queries on random events. A failure names its seed, which -Dweir.seed runs again. */
+@Timeout(7200)
 class SameAsEsperTest {
     private static final int EVENTS = 60;
     private static final int MOST_FAILURES = 200;

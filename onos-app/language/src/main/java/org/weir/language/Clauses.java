@@ -187,6 +187,15 @@ final class Clauses {
             throw Errors.at(
                     query.having,
                     "a field in 'having' must be in 'group by', or also within an aggregate there");
+        } else if (!rowPerGroup
+                && !groups.isEmpty()
+                && !aggregates.isEmpty()
+                && !having.isEmpty()
+                && throttles("last")
+                && origin.window().filter(each -> !each.slides()).isPresent()) {
+            throw Errors.at(
+                    query.having,
+                    "'having' with 'output last' over batches is not supported where each event gives a row: select only the keys and aggregates");
         }
     }
 }

@@ -106,6 +106,9 @@ final class Scope {
         }
         List<Relation> candidates = path.size() == 2 ? List.of(named(path.get(0))) : implicit;
         NameContext last = Iterables.getLast(path);
+        if (last.getText().equalsIgnoreCase("current_timestamp")) {
+            Unsupported.refuseFeature(last.getStart());
+        }
         String name = Names.used(last);
         List<Relation> owners =
                 candidates.stream().filter(each -> each.names().contains(name)).collect(toList());

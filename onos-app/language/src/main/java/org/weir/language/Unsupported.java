@@ -60,7 +60,11 @@ final class Unsupported {
         String text = token.getText();
 
         // The word that starts a clause is often taken for an alias.
-        refuseFeature(previous);
+        if (previous.getType() == EplLexer.WORD) {
+            refuseFeature(previous);
+        } else if (previous.getType() == EplLexer.STAR && index > 1) {
+            refuseFeature(tokens.get(index - 2)); // 'rstream *' reads as a product.
+        }
         refuseFeature(token);
         if (token.getType() == EplLexer.SELECT && previous.getType() == EplLexer.OPEN) {
             throw Errors.at(token, "subqueries are not supported");

@@ -65,7 +65,10 @@ class PlannerTest {
         assertThat(
                         Maps.filterValues(
                                 operators(1, SCHEMA + SUMS), each -> each.startsWith("(window")))
-                .isEqualTo(Map.of(0L, ""));
+                .isEqualTo(
+                        Map.of(
+                                -3725850393845485490L,
+                                "(window (input 0x31dfc25782d2dac9) (takes (row string long)) (keep length 3) (group 0) (aggregates (sum 1) (count-all)) (row-per-group) (having (> (field 3 long) (long 1))))"));
     }
 
     @Test

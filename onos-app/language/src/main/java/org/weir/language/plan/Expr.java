@@ -1,8 +1,8 @@
 package org.weir.language.plan;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
 
-import com.google.common.collect.Lists;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
@@ -35,8 +35,8 @@ public final class Expr {
         this.type = type;
         this.operands = List.copyOf(operands);
         this.value = value;
-        this.steps = ownSteps() + operands.stream().mapToInt(each -> each.steps).sum();
-        this.depth = 1 + operands.stream().mapToInt(each -> each.depth).max().orElse(0);
+        this.steps = ownSteps() + this.operands.stream().mapToInt(each -> each.steps).sum();
+        this.depth = 1 + this.operands.stream().mapToInt(each -> each.depth).max().orElse(0);
     }
 
     private int ownSteps() {
@@ -117,7 +117,7 @@ public final class Expr {
                 : new Expr(
                         operation,
                         type,
-                        Lists.transform(operands, each -> each.rewrite(rewriter)),
+                        operands.stream().map(each -> each.rewrite(rewriter)).collect(toList()),
                         value);
     }
 
