@@ -290,6 +290,32 @@ weir_tally_result(const struct weir_tally *t, const struct weir_aggregate *a)
             : t->chosen);
 }
 
+void
+weir_tally_merge(struct weir_tally *t, const struct weir_aggregate *a,
+                 const struct weir_tally *later)
+{
+    if (a->function >= WEIR_MIN) {
+        if (!t->count || is_better(t, a, &later->chosen)) {
+            t->chosen = later->chosen;
+        }
+    } else if (a->function > WEIR_COUNT && weir_type_is_real(a->type)) {
+        t->sum = wide_add(t->sum, later->sum);
+        t->squares = wide_add(t->squares, later->squares);
+    } else {
+        t->total += later->total;
+    }
+    t->count += later->count;
+}
+
+void
+weir_tally_merge_cell(struct weir_tally *t, const struct weir_aggregate *a,
+                      uint64_t cell, struct weir_arena *arena)
+{
+    if (weir_sketch_put(&t->sketch, sketch_kind(a), arena, cell)) {
+        t->count += (int64_t) weir_sketch_amount(cell);
+    }
+}
+
 static void
 add_garbage(struct weir_branch **garbage, struct weir_branch *tree)
 {

@@ -84,6 +84,12 @@ struct weir_value weir_tally_result(const struct weir_tally *,
 
 /* The rest is for tallies whose events never leave. */
 
+/* For those that keep no string and no distinct values. */
+void weir_tally_merge(struct weir_tally *, const struct weir_aggregate *,
+                      const struct weir_tally *later);
+void weir_tally_merge_cell(struct weir_tally *, const struct weir_aggregate *,
+                           uint64_t cell, struct weir_arena *);
+
 /* Moves what is too much to free at once to 'garbage', for
  * weir_garbage_free_one(). */
 void weir_tally_clear(struct weir_tally *, const struct weir_aggregate *,

@@ -154,8 +154,8 @@ make_graph(const struct weir_graph *old, const struct change changes[],
     for (size_t i = 0; i < graph->clock.n_machines; i++) {
         struct weir_operator *op = graph->clock.machines[i]->op;
 
-        weir_machine_deploy(op->machine, &op->limits, &op->state->counters,
-                            &graph->clock.alarm);
+        weir_machine_deploy(op->machine, &op->limits, &op->tuning,
+                            &op->state->counters, &graph->clock.alarm);
     }
     return graph;
 }
@@ -178,55 +178,11 @@ weir_graph_apply(const struct weir_graph *old, const char *text,
     return graph;
 }
 
-static const struct weir_operator *
-find_stateful(const struct weir_graph *graph, const char *text,
-              struct weir_error *error)
-{
-    uint64_t id;
-
-    if (!weir_parse_id(text, &id, error)) {
-        return NULL;
-    }
-
-    const struct weir_node *node = graph ? weir_graph_find(graph, id) : NULL;
-
-    if (!node || !node->op->machine) {
-        weir_error_set(error, "no operator %s keeps state", text);
-        return NULL;
-    }
-    return node->op;
-}
-
-bool
-weir_graph_export(const struct weir_graph *graph, const char *id, FILE *out,
-                  struct weir_error *error)
-{
-    const struct weir_operator *op = find_stateful(graph, id, error);
-
-    return op && weir_machine_export(op->machine, out, error);
-}
-
 struct weir_graph *
-weir_graph_import(const struct weir_graph *old, const char *id,
-                  const char *state, struct weir_error *error)
+weir_graph_replace(const struct weir_graph *old, struct weir_operator *op,
+                   struct weir_error *error)
 {
-    const struct weir_operator *op = find_stateful(old, id, error);
-
-    if (!op) {
-        return NULL;
-    }
-
-    struct weir_text text
-        = weir_text(op->definition, strchr(op->definition, 0));
-    struct change change = {
-        op->id, weir_operator_create(op->id, text, error),
-    };
-    struct weir_graph *graph
-        = (change.op && weir_machine_import(change.op->machine, state, error)
-           ? make_graph(old, &change, 1, error) : NULL);
-
-    weir_operator_unref(change.op);
-    return graph;
+    return make_graph(old, &(struct change) { op->id, op }, 1, error);
 }
 
 void
@@ -266,13 +222,14 @@ weir_graph_describe(const struct weir_graph *graph, size_t index,
         .id = op->id,
         .kind = weir_kind_name(op->kind),
         .definition = op->definition,
-        .source = op->kind == WEIR_SOURCE ? node : NULL,
+        .source = weir_is_entrance(op) ? node : NULL,
     };
     weir_counters_read(&op->state->counters, info->counters);
     if (op->machine) {
         info->keys = atomic_load(&op->machine->n_keys);
         info->bytes = atomic_load(&op->machine->n_bytes);
         info->last_refusal = atomic_load(&op->machine->last_refusal);
+        info->batch_end = atomic_load(&op->machine->batch_end);
         info->max_keys = op->limits.keys;
         info->max_bytes = op->limits.bytes;
     }
@@ -289,6 +246,18 @@ weir_graph_describe(const struct weir_graph *graph, size_t index,
         }
         counters[WEIR_FILTERED] = counters[WEIR_IN] - counters[WEIR_PASSED];
     }
+}
+
+bool
+weir_graph_describe_id(const struct weir_graph *graph, uint64_t id,
+                       struct weir_operator_info *info)
+{
+    const struct weir_node *node = weir_graph_find(graph, id);
+
+    if (node) {
+        weir_graph_describe(graph, node - graph->nodes, info);
+    }
+    return node;
 }
 
 uint8_t

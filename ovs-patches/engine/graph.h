@@ -5,7 +5,7 @@
 
 #include "operator.h"
 
-#define WEIR_MAX_MACHINES 4096
+#define WEIR_MAX_MACHINES 16384
 #define WEIR_MAX_DEPTH 96       /* Operators from a source to a sink. */
 #define WEIR_MAX_COLUMNS 4096   /* Of scratch space, from source to sink. */
 
@@ -57,7 +57,16 @@ struct weir_graph {
     struct weir_clock clock;
 };
 
+/* The graph may be null. */
 struct weir_node *weir_graph_find(const struct weir_graph *, uint64_t id);
+
+/* Returns 'old' with this operator in place of the one with its id. */
+struct weir_graph *weir_graph_replace(const struct weir_graph *old,
+                                      struct weir_operator *,
+                                      struct weir_error *);
+
+/* For sorting pointers to nodes, so that each comes after its inputs. */
+int weir_compare_depths(const void *, const void *);
 
 /* Fills in all of each node but its operator. */
 bool weir_graph_link(struct weir_graph *, struct weir_error *);

@@ -9,8 +9,8 @@
 
 #include <stdlib.h>
 
-static int
-compare_depths(const void *a_, const void *b_)
+int
+weir_compare_depths(const void *a_, const void *b_)
 {
     const struct weir_node *a = *(struct weir_node *const *) a_;
     const struct weir_node *b = *(struct weir_node *const *) b_;
@@ -40,7 +40,7 @@ sources_agree(const struct weir_graph *graph, struct weir_error *error)
     for (size_t i = 0; i < graph->n_nodes; i++) {
         const struct weir_node *node = &graph->nodes[i];
 
-        if (node->op->kind == WEIR_SOURCE) {
+        if (weir_is_entrance(node->op)) {
             first = first ? first : node;
             if (weir_source_table(node) != weir_source_table(first)) {
                 return WEIR_FAIL(error, "beside operators with state, all "
@@ -83,6 +83,6 @@ weir_graph_order(struct weir_graph *graph, struct weir_error *error)
         }
     }
     qsort(clock->machines, clock->n_machines, sizeof(struct weir_node *),
-          compare_depths);
+          weir_compare_depths);
     return !clock->n_machines || sources_agree(graph, error);
 }

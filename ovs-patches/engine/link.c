@@ -7,7 +7,6 @@
 
 #include "index.h"
 
-#define NO_TYPE UINT8_MAX
 #define MAX(A, B) ((A) > (B) ? (A) : (B))
 
 static int
@@ -22,8 +21,8 @@ compare_id_to_node(const void *id_, const void *node_)
 struct weir_node *
 weir_graph_find(const struct weir_graph *graph, uint64_t id)
 {
-    return bsearch(&id, graph->nodes, graph->n_nodes, sizeof *graph->nodes,
-                   compare_id_to_node);
+    return graph ? bsearch(&id, graph->nodes, graph->n_nodes,
+                           sizeof *graph->nodes, compare_id_to_node) : NULL;
 }
 
 static bool
@@ -33,15 +32,61 @@ passes_rows_through(const struct weir_operator *op)
 }
 
 static bool
-check_input(const struct weir_node *node, size_t index,
+may_follow(enum weir_kind kind, enum weir_kind input)
+{
+    return (input != WEIR_ENCODE && input != WEIR_SEND
+            && (kind == WEIR_DECODE) == (input == WEIR_SOURCE)
+            && (kind == WEIR_RECEIVE) == (input == WEIR_INBOX)
+            && (kind == WEIR_LANE) == (input == WEIR_RECEIVE));
+}
+
+static bool
+takes_row(const struct weir_operator *op, size_t index,
+          const struct weir_node *input)
+{
+    const struct weir_row_type *taken
+        = (op->kind == WEIR_SEND ? &op->send.lanes[index].type
+           : op->machine && op->kind != WEIR_RECEIVE
+           ? &op->machine->inputs[index] : NULL);
+
+    for (size_t i = 0; taken && i < taken->n; i++) {
+        if (taken->types[i] != WEIR_NO_TYPE
+            && (i >= input->n_types || taken->types[i] != input->types[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A lane may leave out fields that the same rows have on another switch. */
+static bool
+agree(struct weir_graph *graph, struct weir_node *node,
+      const struct weir_node *input)
+{
+    uint8_t *types = weir_pool_alloc(&graph->pool, node->n_types, 1);
+
+    if (input->n_types < node->n_types) {
+        node->n_types = input->n_types;
+    }
+    for (size_t i = 0; i < node->n_types; i++) {
+        types[i] = (node->types[i] == input->types[i] ? input->types[i]
+                    : WEIR_NO_TYPE);
+        if (types[i] == WEIR_NO_TYPE && node->types[i] != WEIR_NO_TYPE
+            && input->types[i] != WEIR_NO_TYPE) {
+            return false;
+        }
+    }
+    node->types = types;
+    return true;
+}
+
+static bool
+check_input(struct weir_graph *graph, struct weir_node *node, size_t index,
             const struct weir_node *input, struct weir_error *error)
 {
     const struct weir_operator *op = node->op;
-    const struct weir_row_type *taken = (op->machine
-                                         ? &op->machine->inputs[index] : NULL);
 
-    if (input->op->kind == WEIR_ENCODE
-        || (op->kind == WEIR_DECODE) != (input->op->kind == WEIR_SOURCE)) {
+    if (!may_follow(op->kind, input->op->kind)) {
         return WEIR_FAIL(error, "\"%s\" cannot follow \"%s\"",
                          weir_kind_name(op->kind),
                          weir_kind_name(input->op->kind));
@@ -49,8 +94,7 @@ check_input(const struct weir_node *node, size_t index,
     if (op->kind == WEIR_DECODE && op->format != input->op->format) {
         return WEIR_FAIL(error, "its source has another format");
     }
-    if (taken && (taken->n > input->n_types
-                  || memcmp(taken->types, input->types, taken->n) != 0)) {
+    if (!takes_row(op, index, input)) {
         return WEIR_FAIL(error, "its input's row is not the one it takes");
     }
     WEIR_FOR_EACH_BIT (i, op->scope.fields_used) {
@@ -60,9 +104,12 @@ check_input(const struct weir_node *node, size_t index,
                              (int) i);
         }
     }
-    return (!passes_rows_through(op) || !node->types
-            || (node->n_types == input->n_types
-                && !memcmp(node->types, input->types, node->n_types))
+    if (passes_rows_through(op) && !index) {
+        node->types = input->types;
+        node->n_types = input->n_types;
+        return true;
+    }
+    return (!passes_rows_through(op) || agree(graph, node, input)
             || WEIR_FAIL(error, "its inputs differ in their types"));
 }
 
@@ -75,10 +122,13 @@ set_types(struct weir_graph *graph, struct weir_node *node)
     if (op->kind == WEIR_DECODE) {
         node->n_types = op->scope.n_columns;
         node->types = types = weir_pool_alloc(&graph->pool, node->n_types, 1);
-        memset(types, NO_TYPE, node->n_types);
+        memset(types, WEIR_NO_TYPE, node->n_types);
         for (size_t i = 0; i < op->schema.n_fields; i++) {
             types[op->schema.fields[i].index] = op->schema.fields[i].type;
         }
+    } else if (op->kind == WEIR_LANE) {
+        node->n_types = op->lane->type.n;
+        node->types = op->lane->type.types;
     } else if (op->machine) {
         node->n_types = op->machine->output.n;
         node->types = op->machine->output.types;
@@ -97,15 +147,15 @@ follow_input(struct weir_node *node, struct weir_node *input)
     size_t inserts = (input->op->kind == WEIR_SELECT
                       && input->op->select.inserts);
 
-    if (!node->n_ways
-        || input->least_inserts + inserts < node->least_inserts) {
-        node->least_inserts = input->least_inserts + inserts;
-    }
-    node->most_inserts
-        = MAX(node->most_inserts, input->most_inserts + inserts);
-    if (passes_rows_through(node->op)) {
-        node->types = input->types;
-        node->n_types = input->n_types;
+    /* Rows from another switch were put in order there. */
+    if (!node->n_ways || input->op->kind != WEIR_LANE) {
+        size_t least = input->least_inserts + inserts;
+
+        if (!node->n_ways || least < node->least_inserts) {
+            node->least_inserts = least;
+        }
+        node->most_inserts = MAX(node->most_inserts,
+                                 input->most_inserts + inserts);
     }
     node->n_columns = MAX(node->n_columns, input->n_columns);
     node->n_ways += input->n_ways;
@@ -130,7 +180,7 @@ check_node(struct weir_graph *graph, struct weir_node *node, size_t n_below,
     }
 
     set_types(graph, node);
-    node->n_ways = op->kind == WEIR_SOURCE;
+    node->n_ways = weir_is_entrance(op);
     for (size_t i = 0; i < op->n_inputs; i++) {
         struct weir_node *input = weir_graph_find(graph, op->inputs[i]);
 
@@ -139,7 +189,7 @@ check_node(struct weir_graph *graph, struct weir_node *node, size_t n_below,
                              op->inputs[i]);
         }
         if (!check_node(graph, input, n_below + 1, error)
-            || !check_input(node, i, input, error)) {
+            || !check_input(graph, node, i, input, error)) {
             return false;
         }
         follow_input(node, input);

@@ -10,6 +10,8 @@
 #define MAX_KEYS 30000000
 #define DEFAULT_KILOBYTES (1 << 20)
 #define MAX_KILOBYTES (64 << 20)
+#define DEFAULT_PATIENCE 40
+#define MAX_PATIENCE 60000
 #define MAX_PERIOD (INT64_C(1) << 45)
 
 bool
@@ -122,6 +124,29 @@ read_limits(const struct weir_sexp *sexp, struct weir_limits *limits,
     return true;
 }
 
+static bool
+read_tuning(const struct weir_sexp *sexp, struct weir_tuning *tuning,
+            struct weir_verifier *v)
+{
+    const struct weir_sexp *period = weir_clause(sexp, "period");
+    const struct weir_sexp *phase = weir_clause(sexp, "phase");
+    int patience = DEFAULT_PATIENCE;
+    int move = WEIR_STAYING;
+    bool ok = (weir_clause_choice(sexp, "move", "staying leaving arriving ",
+                                  &move, v->error)
+               && weir_clause_integer(sexp, "patience", 1, MAX_PATIENCE,
+                                      &patience, v->error)
+               && (!period
+                   || weir_read_period(period->args, &tuning->period, v))
+               && (!phase
+                   || weir_read_period(phase->args, &tuning->phase, v)));
+
+    tuning->move = move;
+    tuning->patience = patience;
+    tuning->has_phase = phase;
+    return ok;
+}
+
 static uint64_t
 fingerprint(const struct weir_sexp *sexp, uint64_t hash)
 {
@@ -131,7 +156,8 @@ fingerprint(const struct weir_sexp *sexp, uint64_t hash)
     hash = weir_value_hash(WEIR_STRING, &text, hash + sexp->kind);
     WEIR_SEXP_FOR_EACH (arg, sexp) {
         if (arg->kind != WEIR_SEXP_LIST
-            || weir_word_index("input limits ", arg->text) < 0) {
+            || weir_word_index("input limits move patience period phase ",
+                               arg->text) < 0) {
             hash = fingerprint(arg, hash);
         }
     }
@@ -150,7 +176,7 @@ capacity_for(const struct weir_machine *m, const struct weir_limits *limits)
 struct weir_machine *
 weir_machine_create(const struct weir_machine_class *class,
                     const struct weir_sexp *sexp, struct weir_limits *limits,
-                    struct weir_error *error)
+                    struct weir_tuning *tuning, struct weir_error *error)
 {
     struct weir_machine *m = weir_calloc(1, class->size);
     struct weir_verifier v = { &m->pool, error };
@@ -160,14 +186,17 @@ weir_machine_create(const struct weir_machine_class *class,
     m->keeps_originals = weir_clause(sexp, "originals");
     atomic_init(&m->n_refs, 1);
     weir_lock_init(&m->mutex);
-    if (!read_input_types(m, weir_clause(sexp, "takes"), error)
-        || !read_limits(sexp, limits, &v) || !class->verify(m, sexp, &v)
+    if ((!class->takes_datagrams
+         && !read_input_types(m, weir_clause(sexp, "takes"), error))
+        || !read_limits(sexp, limits, &v) || !read_tuning(sexp, tuning, &v)
+        || !class->verify(m, sexp, &v)
         || (!weir_arena_reserve(&m->arena, capacity_for(m, limits))
             && !WEIR_FAIL(error, "no memory for its state"))) {
         weir_machine_unref(m);
         return NULL;
     }
     m->limits = *limits;
+    m->is_paused = tuning->move == WEIR_ARRIVING_AT_SWITCH;
     return m;
 }
 
@@ -176,6 +205,7 @@ weir_machine_unref(struct weir_machine *m)
 {
     if (m && atomic_fetch_sub(&m->n_refs, 1) == 1) {
         pthread_mutex_destroy(&m->mutex);
+        weir_journal_stop(m);
         weir_arena_destroy(&m->arena);
         weir_pool_clear(&m->pool);
         free(m);
@@ -184,15 +214,43 @@ weir_machine_unref(struct weir_machine *m)
 
 void
 weir_machine_deploy(struct weir_machine *m, const struct weir_limits *limits,
+                    const struct weir_tuning *tuning,
                     struct weir_counters *counters, _Atomic int64_t *alarm)
 {
     pthread_mutex_lock(&m->mutex);
+
+    bool is_retuned = (tuning->period != m->tuning.period
+                       || tuning->phase != m->tuning.phase);
+
+    m->tuning = *tuning;
+    if (is_retuned && m->class->retune) {
+        m->class->retune(m);
+    }
+
+    /* This is all that it takes to end a move, or to call one off. */
+    if (tuning->move == WEIR_STAYING) {
+        weir_journal_stop(m);
+        m->is_paused = false;
+        m->forwarding_label = 0;
+    }
     if (weir_arena_reserve(&m->arena, capacity_for(m, limits))) {
         m->limits = *limits;
     }
     m->counters = counters;
     m->alarm = alarm;
     weir_machine_unlock(m);
+}
+
+void
+weir_machine_write(const struct weir_machine *m, FILE *out)
+{
+    fprintf(out, "weir-state %d\nmachine", WEIR_SNAPSHOT_VERSION);
+    weir_write_integer(out, (int64_t) m->fingerprint);
+    weir_write_integer(out, m->started);
+    weir_write_integer(out, m->now);
+    weir_write_integer(out, (int64_t) m->serial);
+    m->class->export(m, out);
+    fputs("\nend\n", out);
 }
 
 /* A frozen machine only adds to its backlog, so its state can be read without
@@ -211,14 +269,7 @@ weir_machine_export(struct weir_machine *m, FILE *out,
         return WEIR_FAIL(error, "the operator is busy: ask again");
     }
 
-    fprintf(out, "weir-state %d\nmachine", WEIR_SNAPSHOT_VERSION);
-    weir_write_integer(out, (int64_t) m->fingerprint);
-    weir_write_integer(out, m->started);
-    weir_write_integer(out, m->now);
-    weir_write_integer(out, (int64_t) m->serial);
-    m->class->export(m, out);
-    fputs("\nend\n", out);
-
+    weir_machine_write(m, out);
     pthread_mutex_lock(&m->mutex);
     m->frozen = false;
     weir_machine_unlock(m);
@@ -258,15 +309,9 @@ bool
 weir_machine_import(struct weir_machine *m, const char *text,
                     struct weir_error *error)
 {
-    size_t len = strlen(text);
-    char *copy = weir_calloc(len + 2, 1);
-    struct weir_reader r = { .pos = copy };
+    struct weir_reader r;
 
-    copy[0] = '\n';
-    memcpy(copy + 1, text, len + 1);
-    weir_read_check(&r, weir_read_line(&r, "weir-state"), "it is no state");
-    weir_read_check(&r, weir_read_integer(&r, 0, INT64_MAX)
-                        == WEIR_SNAPSHOT_VERSION, "it needs a later Weir");
+    weir_reader_open(&r, text, "weir-state", WEIR_SNAPSHOT_VERSION);
     weir_read_check(&r, weir_read_line(&r, "machine")
                         && weir_read_integer(&r, INT64_MIN, INT64_MAX)
                            == (int64_t) m->fingerprint,
@@ -278,7 +323,5 @@ weir_machine_import(struct weir_machine *m, const char *text,
     m->class->import(m, &r);
     weir_read_check(&r, weir_read_line(&r, "end"),
                     "a line is wrong or missing");
-    free(copy);
-    return !r.fault || WEIR_FAIL(error, "line %d of the state: %s",
-                                 (int) r.line, r.fault);
+    return weir_reader_close(&r, "state", error);
 }

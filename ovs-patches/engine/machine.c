@@ -37,7 +37,7 @@ find_deadline(const struct weir_machine *m)
     const struct weir_event *event = weir_event_of(m->backlog.first);
     int64_t due = m->next_timer ? m->next_timer->due.i : WEIR_NEVER;
 
-    return (m->frozen ? WEIR_NEVER
+    return (m->frozen || m->is_paused ? WEIR_NEVER
             : !m->started ? 0
             : m->busy ? m->now
             : event && event->time < due ? event->time
@@ -239,6 +239,9 @@ take_event(struct weir_machine *m)
     m->backlog_bytes -= weir_arena_size(weir_event_prefix(m, event));
     move_clock(m, event->time);
     event->time = m->now;
+    if (WEIR_UNLIKELY(m->journal.is_open)) {
+        weir_journal_add(m, event);
+    }
     count_event(m, weir_machine_has_room(m, 0) ? m->class->accept(m, event)
                                                : WEIR_STATE_FULL);
     weir_event_unref(m, event);
@@ -263,7 +266,8 @@ take_step(struct weir_machine *m, int64_t time)
         if (m->class->start) {
             m->class->start(m);
         }
-    } else if (timer && timer->due.i <= (event ? event->time : time)) {
+    } else if (timer && (timer->due.i <= (event ? event->time : time)
+                         || timer->due.i <= m->now)) {
         void (*fire)(struct weir_machine *, struct weir_timer *) = timer->fire;
 
         move_clock(m, timer->due.i);
@@ -282,7 +286,8 @@ weir_machine_advance(struct weir_machine *m, int64_t time,
                      struct weir_outlet *outlet)
 {
     m->outlet = outlet;
-    while (outlet->n_steps && !m->frozen && take_step(m, time)) {
+    while (outlet->n_steps && !m->frozen && !m->is_paused
+           && take_step(m, time)) {
         outlet->n_steps -= outlet->n_steps != 0;
     }
     m->outlet = NULL;

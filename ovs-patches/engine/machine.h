@@ -34,6 +34,26 @@ struct weir_limits {
     int64_t idle;               /* Milliseconds, or 0 to keep idle keys. */
 };
 
+enum weir_move {
+    WEIR_STAYING,
+    WEIR_LEAVING_SWITCH,        /* It may keep a journal, and be sealed. */
+    WEIR_ARRIVING_AT_SWITCH,    /* It starts paused. */
+};
+
+/* Like its limits, these can change without changing what its state means. */
+struct weir_tuning {
+    enum weir_move move;
+    int64_t patience;           /* For "receive". */
+    int64_t period, phase;      /* For "partial": when the batches end. */
+    bool has_phase;
+};
+
+struct weir_journal {
+    struct weir_arena arena;
+    struct weir_list events;
+    bool is_open;               /* It closes when it is full. */
+};
+
 struct weir_timer {
     struct weir_branch branch;  /* Its serial number orders equal times. */
     struct weir_value due;
@@ -42,12 +62,16 @@ struct weir_timer {
 
 struct weir_machine_class {
     size_t size;                /* Of a struct that starts with the machine. */
+    bool takes_datagrams;       /* Rather than the rows of a "takes" clause. */
 
     bool (*verify)(struct weir_machine *, const struct weir_sexp *,
                    struct weir_verifier *);
 
     /* Optional.  Runs before the first event, at the time of deployment. */
     void (*start)(struct weir_machine *);
+
+    /* Optional.  Runs when its tuning has changed. */
+    void (*retune)(struct weir_machine *);
 
     /* Takes an event, and returns the counter that says what became of it. */
     enum weir_counter (*accept)(struct weir_machine *, struct weir_event *);
@@ -58,13 +82,15 @@ struct weir_machine_class {
 
     size_t (*count_keys)(const struct weir_machine *);
 
-    /* 'import' gets a machine that has not started. */
+    /* Optional.  'import' gets a machine that has not started. */
     void (*export)(const struct weir_machine *, FILE *);
     void (*import)(struct weir_machine *, struct weir_reader *);
 };
 
 extern const struct weir_machine_class weir_join_class;
+extern const struct weir_machine_class weir_partial_class;
 extern const struct weir_machine_class weir_pattern_class;
+extern const struct weir_machine_class weir_receive_class;
 extern const struct weir_machine_class weir_window_class;
 
 /* Where a machine's rows go, during one call. */
@@ -81,7 +107,7 @@ struct weir_machine {
 
     /* The definition. */
     struct weir_pool pool;
-    uint64_t fingerprint;       /* Of all clauses but inputs and limits. */
+    uint64_t fingerprint;       /* Not of its inputs, limits or tuning. */
     struct weir_row_type inputs[WEIR_MAX_INPUTS];
     size_t n_inputs;
     struct weir_row_type output;
@@ -94,11 +120,12 @@ struct weir_machine {
     /* Any thread may read these. */
     _Atomic int64_t deadline;
     _Atomic uint64_t n_keys, n_bytes;
-    _Atomic int64_t last_refusal;
+    _Atomic int64_t last_refusal, batch_end;
 
     /* The rest needs the lock. */
     pthread_mutex_t mutex;
     struct weir_limits limits;
+    struct weir_tuning tuning;
     struct weir_counters *counters;
     _Atomic int64_t *alarm;     /* No later than any deadline in its graph. */
     struct weir_outlet *outlet;
@@ -114,19 +141,32 @@ struct weir_machine {
     bool started;
     bool busy;                  /* 'resume' may have steps left. */
     bool frozen;                /* For an export: events wait. */
+
+    /* For a move. */
+    struct weir_journal journal;
+    bool is_paused;
+    uint64_t forwarding_label;  /* Of the switch that it has gone to, or 0. */
 };
+
+static inline bool
+weir_machine_is_at_rest(const struct weir_machine *m)
+{
+    return m->started && !m->busy && !m->backlog.first && !m->is_paused;
+}
 
 /* For the graph. */
 
 struct weir_machine *weir_machine_create(const struct weir_machine_class *,
                                          const struct weir_sexp *,
                                          struct weir_limits *,
+                                         struct weir_tuning *,
                                          struct weir_error *);
 void weir_machine_unref(struct weir_machine *);
 
 /* Makes it part of a graph that is about to run. */
 void weir_machine_deploy(struct weir_machine *, const struct weir_limits *,
-                         struct weir_counters *, _Atomic int64_t *alarm);
+                         const struct weir_tuning *, struct weir_counters *,
+                         _Atomic int64_t *alarm);
 
 /* Fails, rather than hang, where results have come round to an operator that
  * is still sending them. */
@@ -140,6 +180,16 @@ void weir_machine_offer(struct weir_machine *, size_t input, int64_t time,
                         const struct weir_original *);
 void weir_machine_advance(struct weir_machine *, int64_t time,
                           struct weir_outlet *);
+
+/* These need the lock too.  weir_journal_write() takes events out until the
+ * file has 'limit' bytes, and returns whether none is left. */
+bool weir_journal_start(struct weir_machine *);
+void weir_journal_stop(struct weir_machine *);
+void weir_journal_add(struct weir_machine *, const struct weir_event *);
+bool weir_journal_write(struct weir_machine *, FILE *, long limit);
+void weir_journal_replay(struct weir_machine *, struct weir_reader *);
+void weir_receive_write_positions(const struct weir_machine *, uint64_t id,
+                                  FILE *);
 
 bool weir_machine_export(struct weir_machine *, FILE *, struct weir_error *);
 bool weir_machine_import(struct weir_machine *, const char *,

@@ -21,7 +21,8 @@ static const struct {
         "decode", "input format size fields ", weir_verify_decode, NULL,
     },
     [WEIR_SELECT] = {
-        "select", "input where columns inserts ", verify_select, NULL,
+        "select", "input where columns inserts key shard shards ",
+        verify_select, NULL,
     },
     [WEIR_ENCODE] = {
         "encode",
@@ -29,19 +30,34 @@ static const struct {
         "from-producer mtu ",
         weir_verify_encode, NULL,
     },
+    [WEIR_SEND] = {
+        "send", "input channel lanes to mtu ", weir_verify_send, NULL,
+    },
+    [WEIR_INBOX] = { "inbox", "table ", weir_verify_inbox, NULL },
+    [WEIR_LANE] = {
+        "lane", "input tag fields originals ", weir_verify_lane, NULL,
+    },
     [WEIR_WINDOW] = {
         "window",
-        "input limits takes keep when group aggregates lookbacks "
-        "row-per-group having output originals ",
+        "input limits move takes keep when group aggregates lookbacks "
+        "row-per-group having output originals merges ",
         verify_machine, &weir_window_class,
     },
     [WEIR_JOIN] = {
-        "join", "input limits takes left right ",
+        "join", "input limits move takes left right ",
         verify_machine, &weir_join_class,
     },
     [WEIR_PATTERN] = {
-        "pattern", "input limits takes columns match ",
+        "pattern", "input limits move takes columns match ",
         verify_machine, &weir_pattern_class,
+    },
+    [WEIR_PARTIAL] = {
+        "partial", "input limits period phase takes group aggregates ",
+        verify_machine, &weir_partial_class,
+    },
+    [WEIR_RECEIVE] = {
+        "receive", "input limits move patience ",
+        verify_machine, &weir_receive_class,
     },
 };
 
@@ -88,6 +104,15 @@ verify_select(struct weir_operator *op, const struct weir_sexp *sexp,
     struct weir_select *select = &op->select;
 
     select->inserts = weir_clause(sexp, "inserts");
+    select->n_shards = 1;
+    if (!weir_exprs_compile(weir_clause(sexp, "key"), &op->scope, &select->key,
+                            v)
+        || !weir_clause_integer(sexp, "shards", 1, WEIR_MAX_OPERATORS,
+                                &select->n_shards, v->error)
+        || !weir_clause_integer(sexp, "shard", 0, select->n_shards - 1,
+                                &select->shard, v->error)) {
+        return false;
+    }
     return (weir_conditions_compile(weir_clause(sexp, "where"), &op->scope,
                                     &select->where, v)
             && weir_exprs_compile(weir_clause(sexp, "columns"), &op->scope,
@@ -102,7 +127,7 @@ verify_machine(struct weir_operator *op, const struct weir_sexp *sexp,
                struct weir_verifier *v)
 {
     op->machine = weir_machine_create(kinds[op->kind].class, sexp, &op->limits,
-                                      v->error);
+                                      &op->tuning, v->error);
     if (!op->machine) {
         return false;
     }
@@ -126,7 +151,7 @@ read_inputs(struct weir_operator *op, const struct weir_sexp *sexp,
 {
     const struct weir_sexp *inputs = weir_clause(sexp, "input");
 
-    if (op->kind == WEIR_SOURCE) {
+    if (weir_is_entrance(op)) {
         return true;
     }
     if (!inputs || !inputs->n_args) {

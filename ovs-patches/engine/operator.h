@@ -4,11 +4,14 @@
 /* One verified operator.  It names its inputs, but is not linked to them, so
  * that graphs can share it. */
 
+#include "channel.h"
 #include "counters.h"
 #include "format.h"
 #include "machine.h"
 
 #define WEIR_MAX_RECEIVERS 64
+#define WEIR_MIN_MTU 576
+#define WEIR_DEFAULT_MTU 1500
 
 /* A sink may add a name and a type to the columns. */
 #define WEIR_MAX_OUTPUTS (WEIR_MAX_FIELDS + 2)
@@ -18,11 +21,16 @@ enum weir_kind {
     WEIR_DECODE,                /* Reads one schema's fields from records. */
     WEIR_SELECT,                /* Filters and projects rows. */
     WEIR_ENCODE,                /* Sends rows to a sink. */
+    WEIR_SEND,                  /* These three are in channel.h. */
+    WEIR_INBOX,
+    WEIR_LANE,
 
     /* These keep state, in a machine. */
     WEIR_WINDOW,
     WEIR_JOIN,
     WEIR_PATTERN,
+    WEIR_PARTIAL,
+    WEIR_RECEIVE,
 };
 
 struct weir_source {
@@ -35,6 +43,10 @@ struct weir_select {
     struct weir_exprs where;    /* All of these must hold. */
     struct weir_exprs columns;  /* If none, rows pass as they are. */
     bool inserts;               /* Its rows are those of "insert into". */
+
+    /* With a key, only the rows of one shard pass. */
+    struct weir_exprs key;
+    int shard, n_shards;
 };
 
 struct weir_receiver {
@@ -57,10 +69,23 @@ struct weir_encode {
     int mtu;
 };
 
+struct weir_send {
+    uint64_t channel;
+    struct weir_lane *lanes;    /* One for each input. */
+    uint64_t *labels;           /* Each gets a copy. */
+    size_t n_labels;
+    uint64_t random;            /* For the id of a new series. */
+    int mtu;
+};
+
 /* What outlives a change of an operator's definition. */
 struct weir_state {
     atomic_size_t n_refs;
     struct weir_counters counters;
+
+    /* For "send".  The position is the rows so far, above the datagrams. */
+    _Atomic uint64_t series, position;
+    atomic_size_t n_parcels;    /* That threads are filling. */
 };
 
 struct weir_operator {
@@ -83,7 +108,12 @@ struct weir_operator {
         struct weir_schema schema;
         struct weir_select select;
         struct weir_encode encode;
-        struct weir_limits limits;
+        struct weir_send send;
+        struct weir_lane *lane;
+        struct {
+            struct weir_limits limits;
+            struct weir_tuning tuning;
+        };
     };
     struct weir_machine *machine;
 };
@@ -91,7 +121,6 @@ struct weir_operator {
 struct weir_operator *weir_operator_create(uint64_t id, struct weir_text,
                                            struct weir_error *);
 struct weir_operator *weir_operator_ref(struct weir_operator *);
-void weir_operator_unref(struct weir_operator *);
 
 /* Makes a new operator carry on from the one that it replaces: with its
  * counters, and with its state if that means the same and is not imported. */
@@ -99,12 +128,19 @@ void weir_operator_inherit(struct weir_operator *,
                            const struct weir_operator *old);
 
 const char *weir_kind_name(enum weir_kind);
-bool weir_parse_id(const char *, uint64_t *, struct weir_error *);
+
+/* Whether packets enter the graph at it. */
+static inline bool
+weir_is_entrance(const struct weir_operator *op)
+{
+    return op->kind == WEIR_SOURCE || op->kind == WEIR_INBOX;
+}
 
 /* Each kind's part of the verifier. */
 typedef bool weir_verify_func(struct weir_operator *, const struct weir_sexp *,
                               struct weir_verifier *);
 weir_verify_func weir_verify_source, weir_verify_decode, weir_verify_encode;
+weir_verify_func weir_verify_send, weir_verify_inbox, weir_verify_lane;
 
 /* Reads the optional "separator" clause. */
 bool weir_read_separator(const struct weir_sexp *, char *,

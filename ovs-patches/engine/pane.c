@@ -207,6 +207,12 @@ fire_pane(struct weir_machine *m, struct weir_timer *timer)
 }
 
 void
+weir_pane_wait(struct weir_machine *m, struct weir_pane *pane, int64_t due)
+{
+    weir_timer_start(m, &pane->timer, due, fire_pane);
+}
+
+void
 weir_pane_append(struct weir_pane *pane, struct weir_event *event)
 {
     weir_list_append(&pane->events, &weir_event_ref(event)->link);
@@ -233,8 +239,7 @@ weir_pane_evict(struct weir_machine *m, struct weir_pane *pane)
     }
     if (window->keep == WEIR_KEEP_TIME
         && !weir_timer_is_running(&pane->timer)) {
-        weir_timer_start(m, &pane->timer, oldest->time + window->size,
-                         fire_pane);
+        weir_pane_wait(m, pane, oldest->time + window->size);
     }
     return NULL;
 }
@@ -244,9 +249,8 @@ await_batch_end(struct weir_machine *m, struct weir_pane *pane)
 {
     if (pane->window->keep == WEIR_KEEP_TIME_BATCH
         && !weir_timer_is_running(&pane->timer)) {
-        weir_timer_start(m, &pane->timer,
-                         weir_next_multiple(pane->origin, pane->window->size,
-                                            m->now), fire_pane);
+        weir_pane_wait(m, pane, weir_next_multiple(
+                           pane->origin, pane->window->size, m->now));
     }
 }
 
@@ -319,7 +323,7 @@ weir_pane_import(struct weir_machine *m, struct weir_panes *window,
     int64_t due = weir_read_time(r);
 
     if (due) {
-        weir_timer_start(m, &pane->timer, due, fire_pane);
+        weir_pane_wait(m, pane, due);
     }
     if (!weir_panes_are_batches(window)) {
         pane->n_events = 0;     /* Its events count themselves. */

@@ -92,6 +92,7 @@ bool weir_pane_ends_before(const struct weir_pane *,
                            const struct weir_event *);
 bool weir_pane_count(struct weir_machine *, struct weir_pane *,
                      const struct weir_event *);
+void weir_pane_wait(struct weir_machine *, struct weir_pane *, int64_t due);
 void weir_pane_end_batch(struct weir_machine *, struct weir_pane *);
 
 /* Makes sure that a timer runs for the entry that has been idle longest.  When

@@ -177,6 +177,30 @@ run_decode(const struct weir_node *node, const struct weir_delivery *in)
     weir_deliver(node, &out);
 }
 
+static weir_rows
+filter_shard(const struct weir_select *select, const struct weir_frame *frame,
+             weir_rows rows)
+{
+    uint64_t hashes[WEIR_MAX_ROWS] = { 0 };
+    weir_rows own = 0;
+
+    for (size_t i = 0; i < select->key.n; i++) {
+        const struct weir_expr *expr = &select->key.items[i];
+        struct weir_vector key = weir_expr_eval(expr, frame, rows);
+
+        WEIR_FOR_EACH_BIT (row, rows) {
+            hashes[row] = weir_key_hash(expr->result.type,
+                                        weir_vector_at(key, row), hashes[row]);
+        }
+    }
+    WEIR_FOR_EACH_BIT (row, rows) {
+        uint64_t shard = weir_hash_mix(hashes[row]) % select->n_shards;
+
+        own |= (weir_rows) (shard == (uint64_t) select->shard) << row;
+    }
+    return own;
+}
+
 static void
 run_select(const struct weir_node *node, const struct weir_delivery *in)
 {
@@ -190,6 +214,9 @@ run_select(const struct weir_node *node, const struct weir_delivery *in)
         if (!out.rows) {
             return;
         }
+    }
+    if (WEIR_UNLIKELY(select->key.n)) {
+        out.rows = filter_shard(select, &in->frame, out.rows);
     }
     weir_count(&node->op->state->counters, WEIR_PASSED,
                weir_rows_count(out.rows));
@@ -225,12 +252,21 @@ run_node(const struct weir_node *node, const struct weir_delivery *in)
     case WEIR_ENCODE:
         weir_send_rows(node->op, in);
         break;
+    case WEIR_SEND:
+        weir_send_to_channel(node->op, in);
+        break;
+    case WEIR_LANE:
+        weir_run_lane(node, in);
+        break;
+    case WEIR_PARTIAL:
     case WEIR_WINDOW:
     case WEIR_JOIN:
     case WEIR_PATTERN:
         weir_run_machine(node, in);
         break;
-    case WEIR_SOURCE:           /* Is nobody's reader. */
+    case WEIR_SOURCE:           /* These take datagrams. */
+    case WEIR_INBOX:
+    case WEIR_RECEIVE:
         break;
     }
 }

@@ -22,11 +22,8 @@ choose_receiver(const struct weir_encode *encode,
         return best;
     }
     for (size_t i = 0; i < n_keys; i++) {
-        const struct weir_value *value = weir_vector_at(key[i], row);
-
-        hash = (value->null ? weir_hash_mix(~hash)
-                : weir_value_hash(encode->key.items[i].result.type, value,
-                                  hash));
+        hash = weir_key_hash(encode->key.items[i].result.type,
+                             weir_vector_at(key[i], row), hash);
     }
     for (size_t i = 0; i < encode->n_receivers; i++) {
         uint64_t score = weir_hash_mix(hash ^ encode->receivers[i].hash);
@@ -39,14 +36,9 @@ choose_receiver(const struct weir_encode *encode,
     return best;
 }
 
-static void
-emit_parcel(struct weir_run *run, struct weir_parcel *parcel)
+static bool
+emit_to_sink(struct weir_run *run, struct weir_parcel *parcel)
 {
-    if (!parcel->n_records) {
-        return;
-    }
-
-    const struct weir_operator *op = parcel->op;
     struct weir_result result = {
         .payload = parcel->payload,
         .size = parcel->size,
@@ -59,7 +51,18 @@ emit_parcel(struct weir_run *run, struct weir_parcel *parcel)
         weir_framing_set_count(&run->source->op->source.framing,
                                parcel->payload, parcel->n_records);
     }
-    if (run->emit(run->aux, &result)) {
+    return run->emit(run->aux, &result);
+}
+
+void
+weir_parcel_emit(struct weir_run *run, struct weir_parcel *parcel)
+{
+    const struct weir_operator *op = parcel->op;
+
+    if (!parcel->n_records) {
+        return;
+    } else if (op->kind == WEIR_SEND ? weir_emit_to_channel(run, parcel)
+                                     : emit_to_sink(run, parcel)) {
         parcel->sent_records += parcel->n_records;
         parcel->sent_datagrams++;
         parcel->sent_bytes += parcel->size;
@@ -74,12 +77,35 @@ release_parcel(struct weir_run *run, struct weir_parcel *parcel)
 {
     struct weir_counters *counters = &parcel->op->state->counters;
 
-    emit_parcel(run, parcel);
+    weir_parcel_emit(run, parcel);
     weir_count(counters, WEIR_PASSED, parcel->sent_records);
     weir_count(counters, WEIR_DATAGRAMS, parcel->sent_datagrams);
     weir_count(counters, WEIR_BYTES, parcel->sent_bytes);
     parcel->sent_records = parcel->sent_datagrams = parcel->sent_bytes = 0;
+    if (parcel->op->kind == WEIR_SEND) {
+        atomic_fetch_sub(&parcel->op->state->n_parcels, 1);
+    }
     parcel->op = NULL;
+}
+
+struct weir_parcel *
+weir_parcel_claim(struct weir_run *run, const struct weir_operator *op,
+                  uint64_t hash)
+{
+    size_t slot = hash % WEIR_N_PARCELS;
+    struct weir_parcel *parcel = &run->workspace->parcels[slot];
+
+    if (parcel->op != op) {
+        if (parcel->op) {
+            release_parcel(run, parcel);
+        }
+        if (op->kind == WEIR_SEND) {
+            atomic_fetch_add(&op->state->n_parcels, 1);
+        }
+        parcel->op = op;
+        run->workspace->parcels_in_use |= UINT64_C(1) << slot;
+    }
+    return parcel;
 }
 
 static bool
@@ -136,31 +162,26 @@ claim_parcel(const struct weir_operator *op, const struct weir_delivery *d,
 {
     struct weir_run *run = d->run;
     size_t origin = run->workspace->chunk.origins[row];
-    size_t slot = receiver->hash % WEIR_N_PARCELS;
-    struct weir_parcel *parcel = &run->workspace->parcels[slot];
+    struct weir_parcel *parcel = weir_parcel_claim(run, op, receiver->hash);
     const struct weir_endpoint *from = choose_sender(&op->encode, d, origin);
 
-    if (parcel->op && parcel->op != op) {
-        release_parcel(run, parcel);
-    } else if (parcel->op
-               && (parcel->to != &receiver->endpoint
-                   || parcel->origin != origin
-                   || !same_endpoint(parcel->from, from)
-                   || (d->original
-                       ? parcel->is_framed
-                         || weir_text_len(d->original->header)
-                       : parcel->from == &parcel->producer))) {
-        emit_parcel(run, parcel);
+    if (parcel->n_records
+        && (parcel->to != &receiver->endpoint || parcel->origin != origin
+            || parcel->n_relayed != run->n_relayed
+            || !same_endpoint(parcel->from, from)
+            || (d->original
+                ? parcel->is_framed || weir_text_len(d->original->header)
+                : parcel->from == &parcel->producer))) {
+        weir_parcel_emit(run, parcel);
     }
     if (d->original) {
         parcel->producer = *from;
         from = &parcel->producer;
     }
-    parcel->op = op;
     parcel->to = &receiver->endpoint;
     parcel->from = from;
     parcel->origin = origin;
-    run->workspace->parcels_in_use |= UINT64_C(1) << slot;
+    parcel->n_relayed = run->n_relayed;
     return parcel;
 }
 
@@ -234,11 +255,11 @@ weir_send_rows(const struct weir_operator *op, const struct weir_delivery *d)
         enum weir_counter fate = append(parcel, &out, header, record);
 
         if (fate == WEIR_OVERSIZED && parcel->n_records) {
-            emit_parcel(d->run, parcel);
+            weir_parcel_emit(d->run, parcel);
             fate = append(parcel, &out, header, record);
         }
         if (is_last) {
-            emit_parcel(d->run, parcel);
+            weir_parcel_emit(d->run, parcel);
         }
         weir_count(&op->state->counters, fate, fate != WEIR_PASSED);
         weir_count(&op->state->counters, WEIR_NON_FINITE, out.n_non_finite);

@@ -168,12 +168,16 @@ weir_source_run(const struct weir_node *source,
     const struct weir_framing *framing = &source->op->source.framing;
     struct weir_counters *counters = &source->op->state->counters;
     struct splitter s = {
-        .run = { source, datagrams, workspace, emit, aux, now, SPARE_STEPS },
+        .run = { source, datagrams, workspace, emit, aux, now, SPARE_STEPS, 0 },
     };
     size_t n_bytes = 0;
 
     if (WEIR_UNLIKELY(weir_source_deadline(source) <= now)) {
         weir_run_timers(&s.run);
+    }
+    if (source->op->kind == WEIR_INBOX) {
+        weir_run_inbox(&s.run, n);
+        return;
     }
     open_chunk(&s);
     for (size_t i = 0; i < n; i++) {

@@ -14,9 +14,9 @@ struct outlet {
     size_t row;                 /* In the chunk: the one that set it going. */
 };
 
-static void
-deliver_row(const struct weir_node *node, struct weir_delivery d,
-            const struct weir_value row[])
+void
+weir_deliver_row(const struct weir_node *node, struct weir_delivery d,
+                 const struct weir_value row[])
 {
     struct weir_vector fields[WEIR_MAX_FIELDS];
 
@@ -33,22 +33,26 @@ emit_row(struct weir_outlet *outlet_, const struct weir_machine *m,
 {
     struct outlet *outlet = WEIR_OWNER(outlet_, struct outlet, up);
 
-    deliver_row(outlet->node, (struct weir_delivery) {
+    weir_deliver_row(outlet->node, (struct weir_delivery) {
         .run = outlet->run,
         .frame.scratch = outlet->up.scratch + m->scope.n_columns,
         .rows = weir_row_bit(outlet->row),
         .time = m->now,
         .original = original ? original : &no_original,
     }, row);
-    if (outlet->run->workspace->queue_end > WEIR_QUEUE_BYTES / 2) {
+
+    /* Each row from another switch is an event of its own. */
+    if (WEIR_UNLIKELY(outlet->node->is_ordered)
+        && outlet->node->op->kind == WEIR_RECEIVE) {
+        weir_run_queue(outlet->run);
+    } else if (outlet->run->workspace->queue_end > WEIR_QUEUE_BYTES / 2) {
         outlet->up.n_steps = 0;
     }
 }
 
-/* Lets a locked machine take 'n_steps', and what the run has to spare. */
-static void
-advance(const struct weir_node *node, const struct weir_delivery *d,
-        size_t row, size_t n_steps)
+void
+weir_advance(const struct weir_node *node, const struct weir_delivery *d,
+             size_t row, size_t n_steps)
 {
     struct weir_run *run = d->run;
     struct outlet outlet = {
@@ -62,9 +66,9 @@ advance(const struct weir_node *node, const struct weir_delivery *d,
     }
 }
 
-static const struct weir_original *
-find_original(const struct weir_delivery *d, size_t row,
-              struct weir_original *room)
+const struct weir_original *
+weir_find_original(const struct weir_delivery *d, size_t row,
+                   struct weir_original *room)
 {
     if (d->original) {
         return d->original;
@@ -116,9 +120,9 @@ weir_run_machine(const struct weir_node *node, const struct weir_delivery *in)
 
         gather_row(in, row, m->inputs[input].n, values);
         weir_machine_offer(m, input, in->time, values,
-                           m->keeps_originals ? find_original(in, row, &room)
-                                              : NULL);
-        advance(node, in, row, STEPS_PER_EVENT);
+                           m->keeps_originals
+                           ? weir_find_original(in, row, &room) : NULL);
+        weir_advance(node, in, row, STEPS_PER_EVENT);
     }
     weir_machine_unlock(m);
 }
@@ -172,7 +176,7 @@ weir_run_queue(struct weir_run *run)
         const struct weir_event *event = (const void *) (queued + 1);
 
         at += queued->size;
-        deliver_row(queued->node, (struct weir_delivery) {
+        weir_deliver_row(queued->node, (struct weir_delivery) {
             .run = run,
             .frame.scratch = workspace->columns,
             .rows = weir_row_bit(queued->row),
@@ -218,7 +222,7 @@ run_due_machines(struct weir_run *run, int64_t due)
         const struct weir_node *node = clock->machines[i];
 
         if (deadline_of(node) <= due && weir_lock(&node->op->machine->mutex)) {
-            advance(node, &d, 0, 0);
+            weir_advance(node, &d, 0, 0);
             weir_machine_unlock(node->op->machine);
         }
     }

@@ -31,7 +31,7 @@ struct weir_parcel {
     const struct weir_endpoint *to, *from;
     struct weir_endpoint producer;      /* For 'from', of a stored event. */
     bool is_framed;                     /* It has its origin's header. */
-    size_t origin;
+    size_t origin, n_relayed;           /* Of its last record. */
     size_t size;
     size_t n_records;
 
@@ -51,6 +51,7 @@ struct weir_workspace {
     char split_text[WEIR_SPARE_BYTES];
     char decoded_text[WEIR_SPARE_BYTES];
     char header[WEIR_MAX_PAYLOAD];
+    char packed_row[WEIR_ROW_HEADER + WEIR_MAX_ROW_BYTES];
     struct weir_column columns[WEIR_MAX_COLUMNS];
     size_t queue_end;
     _Alignas(max_align_t) char queue[WEIR_QUEUE_BYTES];
@@ -64,6 +65,9 @@ struct weir_run {
     void *aux;
     int64_t now;
     size_t spare_steps;         /* For machines, beyond what events earn. */
+
+    /* Goes up where rows from another switch start to have another origin. */
+    size_t n_relayed;
 };
 
 /* Rows on their way to a reader. */
@@ -84,6 +88,17 @@ void weir_run_chunk(struct weir_run *, weir_rows);
 /* Gives an operator's rows to its readers. */
 void weir_deliver(const struct weir_node *, struct weir_delivery *);
 
+void weir_deliver_row(const struct weir_node *, struct weir_delivery,
+                      const struct weir_value row[]);
+
+/* Returns the record that a row stands for, perhaps in 'room'. */
+const struct weir_original *weir_find_original(const struct weir_delivery *,
+                                               size_t row,
+                                               struct weir_original *room);
+
+/* Lets a locked machine take 'n_steps', and what the run has to spare. */
+void weir_advance(const struct weir_node *, const struct weir_delivery *,
+                  size_t row, size_t n_steps);
 void weir_run_machine(const struct weir_node *, const struct weir_delivery *);
 void weir_run_timers(struct weir_run *);
 
@@ -94,6 +109,18 @@ void weir_run_queue(struct weir_run *);
 /* Writes rows to the encoder's receivers. */
 void weir_send_rows(const struct weir_operator *,
                     const struct weir_delivery *);
+
+/* Returns the parcel that 'hash' picks, after emitting another operator's. */
+struct weir_parcel *weir_parcel_claim(struct weir_run *,
+                                      const struct weir_operator *,
+                                      uint64_t hash);
+void weir_parcel_emit(struct weir_run *, struct weir_parcel *);
+
+void weir_send_to_channel(const struct weir_operator *,
+                          const struct weir_delivery *);
+bool weir_emit_to_channel(struct weir_run *, struct weir_parcel *);
+void weir_run_inbox(struct weir_run *, size_t n_datagrams);
+void weir_run_lane(const struct weir_node *, const struct weir_delivery *);
 
 /* Emits the datagrams that are still open. */
 void weir_send_rest(struct weir_run *);

@@ -27,8 +27,8 @@ key_of(uint64_t cell)
     return cell >> AMOUNT_BITS;
 }
 
-static uint64_t
-amount_of(uint64_t cell)
+uint64_t
+weir_sketch_amount(uint64_t cell)
 {
     return cell & MAX_AMOUNT;
 }
@@ -114,7 +114,7 @@ weir_sketch_put(struct weir_sketch *sketch, enum weir_sketch_kind kind,
                 struct weir_arena *arena, uint64_t cell)
 {
     uint64_t key = key_of(cell);
-    uint64_t amount = amount_of(cell);
+    uint64_t amount = weir_sketch_amount(cell);
     size_t at = search(sketch, key);
 
     if (!amount || (kind == WEIR_SKETCH_HISTOGRAM ? key > 2 * ZERO_KEY
@@ -126,7 +126,7 @@ weir_sketch_put(struct weir_sketch *sketch, enum weir_sketch_kind kind,
         sketch->cells[at] = make_cell(key, 0);
     }
 
-    uint64_t old = amount_of(sketch->cells[at]);
+    uint64_t old = weir_sketch_amount(sketch->cells[at]);
 
     if (kind == WEIR_SKETCH_HISTOGRAM) {
         amount = old + amount > MAX_AMOUNT ? MAX_AMOUNT : old + amount;
@@ -144,10 +144,10 @@ double
 weir_sketch_at(const struct weir_sketch *sketch, uint64_t rank)
 {
     for (size_t i = 0; i < sketch->n_cells; i++) {
-        if (rank < amount_of(sketch->cells[i])) {
+        if (rank < weir_sketch_amount(sketch->cells[i])) {
             return histogram_value(key_of(sketch->cells[i]));
         }
-        rank -= amount_of(sketch->cells[i]);
+        rank -= weir_sketch_amount(sketch->cells[i]);
     }
     return NAN;
 }

@@ -33,6 +33,8 @@ struct weir_sketch {
 uint64_t weir_sketch_cell(enum weir_sketch_kind, enum weir_type,
                           const struct weir_value *);
 
+uint64_t weir_sketch_amount(uint64_t cell);
+
 /* Returns false for what is no cell of this kind. */
 bool weir_sketch_put(struct weir_sketch *, enum weir_sketch_kind,
                      struct weir_arena *, uint64_t cell);

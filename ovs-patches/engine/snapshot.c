@@ -1,6 +1,7 @@
 #include "snapshot.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "number.h"
 
@@ -62,6 +63,30 @@ weir_write_event(FILE *out, const struct weir_row_type *type,
         write_bytes(out, original->header);
         write_bytes(out, original->record);
     }
+}
+
+void
+weir_reader_open(struct weir_reader *r, const char *text, const char *word,
+                 int version)
+{
+    size_t len = strlen(text);
+    char *copy = weir_calloc(len + 2, 1);
+
+    copy[0] = '\n';
+    memcpy(copy + 1, text, len + 1);
+    *r = (struct weir_reader) { .copy = copy, .pos = copy };
+    weir_read_check(r, weir_read_line(r, word), "it is no state");
+    weir_read_check(r, weir_read_integer(r, 0, INT64_MAX) == version,
+                    "it needs a later Weir");
+}
+
+bool
+weir_reader_close(struct weir_reader *r, const char *what,
+                  struct weir_error *error)
+{
+    free(r->copy);
+    return !r->fault || WEIR_FAIL(error, "line %d of the %s: %s",
+                                  (int) r->line, what, r->fault);
 }
 
 bool

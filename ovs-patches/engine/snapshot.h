@@ -18,13 +18,20 @@ void weir_write_values(FILE *, const struct weir_row_type *,
 void weir_write_event(FILE *, const struct weir_row_type *,
                       const struct weir_event *);
 
-/* Reads in place: strings that it returns point into the text.  After a fault
- * it returns zeros and nulls. */
+/* Reads in place: strings that it returns point into its copy of the text.
+ * After a fault it returns zeros and nulls. */
 struct weir_reader {
+    char *copy;
     char *pos;
     size_t line;
     const char *fault;
 };
+
+/* Reads the first line, which is a word and a version. */
+void weir_reader_open(struct weir_reader *, const char *text, const char *word,
+                      int version);
+bool weir_reader_close(struct weir_reader *, const char *what,
+                       struct weir_error *);
 
 /* Records a fault unless 'condition' holds.  Returns false after any fault. */
 bool weir_read_check(struct weir_reader *, bool condition, const char *fault);

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/random.h>
+#include <time.h>
 
 struct weir_pool_block {
     struct weir_pool_block *next;
@@ -58,4 +60,13 @@ weir_error_set(struct weir_error *error, const char *format, ...)
     (void) vsnprintf(text, sizeof text, format, args);  /* May cut it. */
     va_end(args);
     memcpy(error->text, text, sizeof text);
+}
+
+uint64_t
+weir_random(void)
+{
+    uint64_t n;
+
+    return (getrandom(&n, sizeof n, GRND_NONBLOCK) == sizeof n ? n
+            : ((uintptr_t) &n + clock()) * UINT64_C(0x9e3779b97f4a7c15));
 }

@@ -13,6 +13,8 @@
 /* Returns zeroed memory.  Aborts if there is none, as Open vSwitch does. */
 void *weir_calloc(size_t n, size_t size) __attribute__((returns_nonnull));
 
+uint64_t weir_random(void);
+
 /* Allocations that are freed together.  All zeros is an empty pool. */
 struct weir_pool {
     struct weir_pool_block *blocks;

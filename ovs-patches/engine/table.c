@@ -1,7 +1,5 @@
 #include "table.h"
 
-#include <sys/random.h>
-
 #define SEGMENT ((size_t) 512)  /* Buckets. */
 
 /* Past this, chains grow rather than the table. */
@@ -13,9 +11,7 @@ weir_table_init(struct weir_table *table, size_t entry_size)
     table->entry_size = entry_size;
 
     /* Producers must not be able to choose keys that collide. */
-    if (getrandom(&table->seed, sizeof table->seed, GRND_NONBLOCK) < 0) {
-        table->seed = weir_hash_mix((uintptr_t) table);
-    }
+    table->seed = weir_random();
 }
 
 static size_t

@@ -15,6 +15,7 @@ enum weir_type {
     WEIR_DOUBLE,
     WEIR_STRING,
 };
+#define WEIR_NO_TYPE UINT8_MAX  /* Of a field that is not read. */
 #define WEIR_TYPE_NAMES "boolean int long float double string "
 
 static inline bool
@@ -80,6 +81,15 @@ int weir_value_compare(enum weir_type, const struct weir_value *,
 uint64_t weir_value_hash(enum weir_type, const struct weir_value *,
                          uint64_t basis);
 uint64_t weir_hash_mix(uint64_t);
+
+/* The same, but it takes a null. */
+static inline uint64_t
+weir_key_hash(enum weir_type type, const struct weir_value *value,
+              uint64_t basis)
+{
+    return (value->null ? weir_hash_mix(~basis)
+            : weir_value_hash(type, value, basis));
+}
 
 /* Writes a boolean or a number. */
 void weir_put_scalar(struct weir_writer *, enum weir_type,

@@ -7,9 +7,6 @@
 #include "number.h"
 #include "operator.h"
 
-#define MIN_MTU 576
-#define DEFAULT_MTU 1500
-
 /* Reads "10.0.0.1:9000" or "[fd00::1]:9000". */
 static bool
 read_endpoint(const struct weir_sexp *atom, struct weir_endpoint *endpoint,
@@ -156,8 +153,8 @@ weir_verify_encode(struct weir_operator *op, const struct weir_sexp *sexp,
 {
     struct weir_encode *encode = &op->encode;
 
-    encode->mtu = DEFAULT_MTU;
-    if (!weir_clause_integer(sexp, "mtu", MIN_MTU, WEIR_MAX_PAYLOAD,
+    encode->mtu = WEIR_DEFAULT_MTU;
+    if (!weir_clause_integer(sexp, "mtu", WEIR_MIN_MTU, WEIR_MAX_PAYLOAD,
                              &encode->mtu, v->error)
         || !weir_read_separator(sexp, &encode->separator, v->error)
         || !read_addresses(encode, sexp, v)

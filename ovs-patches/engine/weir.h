@@ -57,6 +57,7 @@ struct weir_error {
     WEIR_COUNTER(NO_BUFFER, "drop_no_buffer")                               \
     WEIR_COUNTER(STATE_FULL, "drop_state_full")                             \
     WEIR_COUNTER(NO_TIMESTAMP, "drop_no_timestamp")                         \
+    WEIR_COUNTER(LATE, "drop_late")                                         \
                                                                             \
     /* Outside the sum. */                                                  \
     WEIR_COUNTER(NON_FINITE, "non_finite")                                  \
@@ -64,6 +65,7 @@ struct weir_error {
     WEIR_COUNTER(WITHHELD, "withheld")                                      \
     WEIR_COUNTER(EXPIRED, "expired")                                        \
     WEIR_COUNTER(LOST_TO_LIMIT, "lost_to_limit")                            \
+    WEIR_COUNTER(LOST, "lost")                                              \
     WEIR_COUNTER(DATAGRAMS, "datagrams")                                    \
     WEIR_COUNTER(BYTES, "bytes")
 
@@ -79,7 +81,9 @@ const char *weir_counter_name(enum weir_counter);
 /* Graphs. */
 
 struct weir_graph;
+struct weir_machine;
 struct weir_node;
+struct weir_operator;
 
 struct weir_operator_info {
     uint64_t id;
@@ -91,6 +95,7 @@ struct weir_operator_info {
     /* These are 0 unless it keeps state. */
     uint64_t keys, max_keys, bytes, max_bytes;
     int64_t last_refusal;               /* For lack of room, or 0. */
+    int64_t batch_end;                  /* Of a window that merges, or 0. */
 };
 
 /* Returns 'old' (null for an empty graph) with all of 'changes' made, or null
@@ -99,21 +104,67 @@ struct weir_graph *weir_graph_apply(const struct weir_graph *old,
                                     const char *changes, struct weir_error *);
 void weir_graph_destroy(struct weir_graph *);
 
-/* These take the id of an operator as text.  An import returns a graph in
- * which that operator has the given state in place of its own. */
-bool weir_graph_export(const struct weir_graph *, const char *id, FILE *,
-                       struct weir_error *);
-struct weir_graph *weir_graph_import(const struct weir_graph *old,
-                                     const char *id, const char *state,
-                                     struct weir_error *);
+bool weir_parse_id(const char *, uint64_t *, struct weir_error *);
+bool weir_parse_label(const char *, uint64_t *, struct weir_error *);
 
 bool weir_graph_has_state(const struct weir_graph *);
 size_t weir_graph_size(const struct weir_graph *);
 void weir_graph_describe(const struct weir_graph *, size_t index,
                          struct weir_operator_info *);
 
+/* Returns false if there is no such operator. */
+bool weir_graph_describe_id(const struct weir_graph *, uint64_t id,
+                            struct weir_operator_info *);
+
 /* The OpenFlow table in which the results of a source start. */
 uint8_t weir_source_table(const struct weir_node *);
+
+/* State. */
+
+enum weir_outcome {
+    WEIR_DONE,
+    WEIR_BUSY,                  /* An operator has work in hand: try again. */
+    WEIR_FAILED,
+};
+
+/* An import returns a graph in which the operator has the given state in place
+ * of its own. */
+bool weir_graph_export(const struct weir_graph *, uint64_t id, FILE *,
+                       struct weir_error *);
+struct weir_graph *weir_graph_import(const struct weir_graph *old, uint64_t id,
+                                     const char *state, struct weir_error *);
+
+/* An import in steps, of which another thread can take the long second one.
+ * The caller releases the operator. */
+struct weir_operator *weir_import_start(const struct weir_graph *, uint64_t id,
+                                        struct weir_error *);
+bool weir_import_read(struct weir_operator *, const char *state,
+                      struct weir_error *);
+struct weir_graph *weir_import_finish(const struct weir_graph *old,
+                                      struct weir_operator *,
+                                      struct weir_error *);
+void weir_operator_unref(struct weir_operator *);
+
+/* Calls a function while the operator's state stands still.  That can call
+ * weir_machine_write(), or fork a process that does.  An operator that is
+ * leaving keeps a journal from then on. */
+typedef bool weir_copy_func(const struct weir_machine *, void *aux);
+enum weir_outcome weir_graph_snapshot(const struct weir_graph *, uint64_t id,
+                                      weir_copy_func *, void *aux,
+                                      struct weir_error *);
+void weir_machine_write(const struct weir_machine *, FILE *);
+
+/* The rest of a move: docs/protocol.md gives its steps.  The first two write
+ * what the third reads. */
+bool weir_graph_journal(const struct weir_graph *, const uint64_t ids[],
+                        size_t n, FILE *, struct weir_error *);
+enum weir_outcome weir_graph_seal(const struct weir_graph *,
+                                  const uint64_t ids[], size_t n,
+                                  uint64_t label, FILE *, struct weir_error *);
+bool weir_graph_replay(const struct weir_graph *, const char *,
+                       struct weir_error *);
+void weir_graph_positions(const struct weir_graph *, const uint64_t ids[],
+                          size_t n, FILE *);
 
 /* Running. */
 
@@ -142,6 +193,7 @@ struct weir_result {
     size_t origin;              /* Index of the datagram that caused it. */
     const struct weir_endpoint *to;
     const struct weir_endpoint *from;
+    uint64_t label;             /* A MAC address, or 0 to leave it to flows. */
 };
 
 #define WEIR_NO_ORIGIN SIZE_MAX /* A timer caused it. */

@@ -168,7 +168,7 @@ fill_row(const struct weir_window *w, const struct weir_group *group,
 {
     size_t n = 0;
 
-    for (; n < w->up.inputs->n; n++) {
+    for (; n < w->up.inputs->n - w->merges; n++) {
         row[n] = event ? event->values[n] : WEIR_NULL;
     }
     for (size_t i = 0; !event && i < w->groups.key.type.n; i++) {

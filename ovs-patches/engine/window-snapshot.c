@@ -84,6 +84,10 @@ weir_window_export(const struct weir_machine *m, FILE *out)
         }
     }
     export_output(w, out);
+    if (w->n_flushes) {
+        fputs("\nflushes", out);
+        weir_write_integer(out, w->n_flushes);
+    }
 }
 
 static void
@@ -224,4 +228,7 @@ weir_window_import(struct weir_machine *m, struct weir_reader *r)
             = weir_read_event(m, r, m->inputs);
     }
     import_output(w, r);
+    if (w->merges && weir_read_line(r, "flushes")) {
+        w->n_flushes = weir_read_integer(r, 0, INT32_MAX);
+    }
 }

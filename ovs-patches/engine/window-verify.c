@@ -2,6 +2,8 @@
 
 #include "window.h"
 
+#include "summary.h"
+
 static bool
 read_aggregates(struct weir_window *w, const struct weir_sexp *list,
                 struct weir_verifier *v)
@@ -117,8 +119,19 @@ verify(struct weir_machine *m, const struct weir_sexp *sexp,
         w->keeps_events = weir_clause(sexp, "aggregates");
     }
 
+    w->merges = weir_clause(sexp, "merges");
+    if (w->merges && (w->panes.keep != WEIR_KEEP_TIME_BATCH || w->keeps_events
+                      || w->panes.table.key.type.n || !m->inputs->n
+                      || memchr(w->groups.key.fields, (int) m->inputs->n - 1,
+                                w->groups.key.type.n))) {
+        return WEIR_FAIL(v->error, "only time batches with a row for each "
+                         "group can merge");
+    }
     m->output = *m->inputs;
+    m->output.n -= w->merges;
     if (!read_aggregates(w, weir_clause(sexp, "aggregates"), v)
+        || (w->merges && !weir_summary_verify(w->aggregates, w->n_aggregates,
+                                              m->inputs, v))
         || !read_lookbacks(w, weir_clause(sexp, "lookbacks"), v)
         || !read_throttle(w, weir_clause(sexp, "output"), v)
         || !weir_compile_conditions(m, weir_clause(sexp, "having"), &w->having,

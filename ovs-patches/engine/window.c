@@ -2,6 +2,11 @@
 
 #include "window.h"
 
+#include "summary.h"
+
+/* How long a batch stays open for the rest of a flush. */
+#define MAX_OVERTIME 50
+
 static struct weir_window *
 window_of(struct weir_machine *m)
 {
@@ -92,11 +97,24 @@ weir_window_passes(const struct weir_window *w, const struct weir_event *event)
                                  && event->values[w->condition].i));
 }
 
+static struct weir_text
+summary_of(const struct weir_window *w, const struct weir_event *event)
+{
+    const struct weir_value *last = &event->values[w->up.inputs->n - 1];
+
+    return last->null ? weir_text(NULL, NULL) : weir_value_text(last);
+}
+
 void
 weir_window_enter(struct weir_window *w, struct weir_event *event)
 {
     struct weir_resident *resident = weir_resident_of(w, event);
 
+    if (w->merges && weir_text_len(summary_of(w, event))) {
+        weir_summary_merge(summary_of(w, event), resident->group->tallies,
+                           w->aggregates, w->n_aggregates, &w->up.arena);
+        return;
+    }
     for (size_t i = 0; i < w->n_branches; i++) {
         resident->branches[i].serial = resident->serial;
     }
@@ -203,6 +221,20 @@ add_to_batch(struct weir_window *w, struct weir_pane *pane,
     }
     if (weir_pane_count(&w->up, pane, event)) {
         end_batch(w, pane);
+    } else if (w->merges) {
+        atomic_store_explicit(&w->up.batch_end, pane->end,
+                              memory_order_relaxed);
+    }
+}
+
+/* A flush is ordered by group, not by arrival.  So only a batch that takes all
+ * of it keeps the order of its producers. */
+static void
+count_flush(struct weir_window *w, struct weir_text summary)
+{
+    if (weir_text_len(summary)) {
+        w->n_flushes += (*summary.start & WEIR_SUMMARY_FIRST) != 0;
+        w->n_flushes -= *summary.start & WEIR_SUMMARY_LAST && w->n_flushes;
     }
 }
 
@@ -212,7 +244,10 @@ on_time(struct weir_machine *m, struct weir_pane *pane)
     struct weir_window *w = window_of(m);
 
     w->precedes_output = pane->timer.branch.serial < WEIR_RANK_OUTPUT;
-    if (weir_panes_are_batches(&w->panes)) {
+    if (w->n_flushes && m->now - MAX_OVERTIME < pane->end) {
+        weir_pane_wait(m, pane, m->now + 1);
+    } else if (weir_panes_are_batches(&w->panes)) {
+        w->n_flushes = 0;
         end_batch(w, pane);
     } else {
         begin(w, WEIR_LEAVING, pane, NULL);
@@ -284,6 +319,9 @@ weir_window_accept(struct weir_machine *m, struct weir_event *event)
     enum weir_counter fate = admit(w, event, &pane);
 
     w->precedes_output = false;
+    if (w->merges) {
+        count_flush(w, summary_of(w, event));
+    }
     if (fate != WEIR_ABSORBED) {
         return fate;
     } else if (!pane || (!w->keeps_events && !tallies_batches(w))) {

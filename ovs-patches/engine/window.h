@@ -83,6 +83,7 @@ struct weir_window {
     bool row_per_group;
     bool old_events_give_rows;          /* As Esper's do, in one shape. */
     bool keeps_events;
+    bool merges;                        /* A last field may hold a summary. */
     enum weir_throttle throttle;
     int64_t period;
 
@@ -97,6 +98,7 @@ struct weir_window {
     struct weir_timer output_timer;
     bool has_output_origin;
     int64_t output_origin;
+    int64_t n_flushes;                  /* Of which only a part has come. */
 
     /* The update in progress. */
     enum weir_phase phase;

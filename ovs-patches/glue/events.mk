@@ -19,6 +19,8 @@ lib_libopenvswitch_la_SOURCES += \
 	lib/weir/aggregate.h \
 	lib/weir/arena.c \
 	lib/weir/arena.h \
+	lib/weir/channel.c \
+	lib/weir/channel.h \
 	lib/weir/classic-test.c \
 	lib/weir/classic.h \
 	lib/weir/counters.c \
@@ -36,13 +38,16 @@ lib_libopenvswitch_la_SOURCES += \
 	lib/weir/format-statsd.c \
 	lib/weir/format.c \
 	lib/weir/format.h \
+	lib/weir/graph-state.c \
 	lib/weir/graph.c \
 	lib/weir/graph.h \
+	lib/weir/handover.c \
 	lib/weir/index.c \
 	lib/weir/index.h \
 	lib/weir/intervals.c \
 	lib/weir/intervals.h \
 	lib/weir/join.c \
+	lib/weir/journal.c \
 	lib/weir/like.c \
 	lib/weir/like.h \
 	lib/weir/link-order.c \
@@ -55,11 +60,16 @@ lib_libopenvswitch_la_SOURCES += \
 	lib/weir/number.h \
 	lib/weir/operator.c \
 	lib/weir/operator.h \
+	lib/weir/pack.c \
+	lib/weir/pack.h \
 	lib/weir/pane.c \
 	lib/weir/pane.h \
+	lib/weir/partial.c \
 	lib/weir/pattern-setup.c \
 	lib/weir/pattern.c \
 	lib/weir/pattern.h \
+	lib/weir/receive.c \
+	lib/weir/run-channel.c \
 	lib/weir/run-rows.c \
 	lib/weir/run-send.c \
 	lib/weir/run-source.c \
@@ -73,6 +83,8 @@ lib_libopenvswitch_la_SOURCES += \
 	lib/weir/snapshot.h \
 	lib/weir/stored.c \
 	lib/weir/stored.h \
+	lib/weir/summary.c \
+	lib/weir/summary.h \
 	lib/weir/support.c \
 	lib/weir/support.h \
 	lib/weir/table.c \
@@ -82,6 +94,7 @@ lib_libopenvswitch_la_SOURCES += \
 	lib/weir/tree.h \
 	lib/weir/value.c \
 	lib/weir/value.h \
+	lib/weir/verify-channel.c \
 	lib/weir/verify-input.c \
 	lib/weir/verify-output.c \
 	lib/weir/weir.h \
@@ -100,6 +113,10 @@ ofproto_libofproto_la_SOURCES += \
 	ofproto/event-exchange.h \
 	ofproto/event-rule.c \
 	ofproto/event-rule.h \
+	ofproto/event-state.c \
+	ofproto/event-state.h \
+	ofproto/event-transfer.c \
+	ofproto/event-transfer.h \
 	ofproto/ofproto-dpif-xlate-event.h
 
 noinst_HEADERS += utilities/ovs-ofctl-event.h

@@ -79,13 +79,11 @@ rig_try(const char *format, ...)
 char *
 rig_export(uint64_t id)
 {
-    char name[32];
     char *state;
     size_t size;
     FILE *out = open_memstream(&state, &size);
 
-    rig_print(name, sizeof name, "%"PRIu64, id);
-    RIG_REQUIRE(out && weir_graph_export(rig.graph, name, out, &rig.error)
+    RIG_REQUIRE(out && weir_graph_export(rig.graph, id, out, &rig.error)
                 && !fclose(out));
     return state;
 }
@@ -93,11 +91,7 @@ rig_export(uint64_t id)
 bool
 rig_try_import(uint64_t id, const char *state)
 {
-    char name[32];
-
-    rig_print(name, sizeof name, "%"PRIu64, id);
-    return replace_graph(weir_graph_import(rig.graph, name, state,
-                                           &rig.error));
+    return replace_graph(weir_graph_import(rig.graph, id, state, &rig.error));
 }
 
 void
@@ -175,12 +169,9 @@ record_result(void *aux WEIR_UNUSED, const struct weir_result *result)
 struct weir_operator_info
 rig_describe(uint64_t id)
 {
-    struct weir_operator_info info = { .id = ~id };
+    struct weir_operator_info info;
 
-    for (size_t i = 0; info.id != id; i++) {
-        RIG_REQUIRE(i < weir_graph_size(rig.graph));
-        weir_graph_describe(rig.graph, i, &info);
-    }
+    RIG_REQUIRE(weir_graph_describe_id(rig.graph, id, &info));
     return info;
 }
 

@@ -78,7 +78,7 @@ check(const char *definition, const char *column, long expected_total)
     for (size_t i = 1; i < N_GRAPHS; i++) {
         graphs[i] = weir_graph_apply(graphs[i - 1], "", &rig.error);
         source = source_of(graphs[i]);
-        weir_graph_export(graphs[i], "4", scratch, &rig.error);
+        weir_graph_export(graphs[i], STATE, scratch, &rig.error);
     }
     for (size_t i = 0; i < N_THREADS; i++) {
         RIG_REQUIRE(!pthread_join(threads[i], NULL));

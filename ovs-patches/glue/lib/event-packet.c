@@ -234,6 +234,9 @@ put_headers(struct dp_packet *packet, const struct weir_result *result)
         .eth_src = ETH_ADDR_EVENT,
         .eth_type = htons(ipv4 ? ETH_TYPE_IP : ETH_TYPE_IPV6),
     };
+    if (result->label) {
+        eth_addr_from_uint64(result->label, &eth->eth_dst);
+    }
     if (ipv4) {
         struct ip_header *ip = dp_packet_l3(packet);
 

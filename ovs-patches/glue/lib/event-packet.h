@@ -19,7 +19,7 @@ void event_packet_read_producer(struct dp_packet *, struct weir_endpoint *);
 void event_packet_shrink(struct dp_packet *, size_t size);
 
 /* Returns a packet for 'result', or null if there is no buffer.  Its Ethernet
- * destination is left to the flow table.  'origin' may be null. */
+ * destination is its label, or left to the flows.  'origin' may be null. */
 struct dp_packet *event_packet_create(const struct weir_result *,
                                       const struct dp_packet *origin);
 

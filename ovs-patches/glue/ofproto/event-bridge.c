@@ -3,6 +3,7 @@
 
 #include "dpif-provider.h"
 #include "event-registry.h"
+#include "event-transfer.h"
 #include "ofproto-dpif-rid.h"
 #include "ofproto-dpif.h"
 
@@ -22,6 +23,7 @@ struct event_bridge {
     struct ofproto_dpif *ofproto;
     struct weir_graph *graph;
     struct cmap sources;
+    struct event_transfer *transfer;
 };
 
 struct event_bridge *
@@ -31,6 +33,7 @@ event_bridge_create(struct ofproto_dpif *ofproto)
 
     bridge->ofproto = ofproto;
     cmap_init(&bridge->sources);
+    bridge->transfer = event_transfer_create();
     return bridge;
 }
 
@@ -141,10 +144,17 @@ event_bridge_graph(const struct event_bridge *bridge)
     return bridge->graph;
 }
 
+struct event_transfer *
+event_bridge_transfer(const struct event_bridge *bridge)
+{
+    return bridge->transfer;
+}
+
 void
 event_bridge_destroy(struct event_bridge *bridge)
 {
     if (bridge) {
+        event_transfer_destroy(bridge->transfer);
         set_graph(bridge, NULL);
         cmap_destroy(&bridge->sources);
         free(bridge);

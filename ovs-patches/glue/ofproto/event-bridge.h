@@ -18,6 +18,8 @@ void event_bridge_destroy(struct event_bridge *);
 bool event_bridge_replace(struct event_bridge *, struct weir_graph *);
 const struct weir_graph *event_bridge_graph(const struct event_bridge *);
 
+struct event_transfer *event_bridge_transfer(const struct event_bridge *);
+
 /* Returns the provider id of source operator 'id', or 0. */
 uint32_t event_bridge_find_source(const struct event_bridge *, uint64_t id);
 

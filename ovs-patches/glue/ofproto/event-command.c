@@ -6,12 +6,14 @@
 #include "event-datapath.h"
 #include "event-registry.h"
 #include "event-rule.h"
+#include "event-state.h"
 #include "netdev.h"
 #include "ofproto-dpif-upcall.h"
 #include "ofproto-dpif.h"
 #include "openvswitch/dynamic-string.h"
 #include "openvswitch/ofp-actions.h"
 #include "timeval.h"
+#include "weir/support.h"
 
 #define FULL_MS 10000
 
@@ -30,63 +32,14 @@ put_rules(struct ds *reply, struct ofproto *ofproto,
     }
 }
 
-static bool
-command_change(struct ofproto_dpif *ofproto, const char *changes,
-               struct ds *reply)
+static enum weir_outcome
+command_change(struct event_request *r)
 {
-    struct event_bridge *bridge = ofproto->event_bridge;
-    struct weir_error error;
+    struct event_bridge *bridge = r->ofproto->event_bridge;
 
-    if (!event_bridge_replace(bridge, weir_graph_apply(
-            event_bridge_graph(bridge), changes, &error))) {
-        ds_put_cstr(reply, error.text);
-        return false;
-    }
-    return true;
-}
-
-/* Returns the operator id that starts '*arg', and moves on to the next line.
- * The caller frees it. */
-static char *
-take_id(const char **arg)
-{
-    const char *start = *arg + strspn(*arg, " ");
-    size_t len = strcspn(start, "\n");
-
-    *arg = start + len + (start[len] != '\0');
-    return xmemdup0(start, len);
-}
-
-static bool
-command_export(struct ofproto_dpif *ofproto, const char *arg, struct ds *reply)
-{
-    struct weir_error error = { "there is no memory for the state" };
-    char *id = take_id(&arg);
-    char *state = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&state, &size);
-    bool ok = out && weir_graph_export(
-        event_bridge_graph(ofproto->event_bridge), id, out, &error);
-
-    ok &= out && !fclose(out);
-    ds_put_cstr(reply, ok ? state : error.text);
-    free(state);
-    free(id);
-    return ok;
-}
-
-static bool
-command_import(struct ofproto_dpif *ofproto, const char *arg, struct ds *reply)
-{
-    struct event_bridge *bridge = ofproto->event_bridge;
-    struct weir_error error;
-    char *id = take_id(&arg);
-    bool ok = event_bridge_replace(bridge, weir_graph_import(
-        event_bridge_graph(bridge), id, arg, &error));
-
-    ds_put_cstr(reply, ok ? "" : error.text);
-    free(id);
-    return ok;
+    return (event_bridge_replace(bridge, weir_graph_apply(
+                event_bridge_graph(bridge), r->body, &r->error))
+            ? WEIR_DONE : WEIR_FAILED);
 }
 
 static void
@@ -97,10 +50,12 @@ put_cookie(struct ds *reply, const struct rule *rule)
     }
 }
 
-static bool
-command_dump(struct ofproto_dpif *ofproto, const char *arg OVS_UNUSED,
-             struct ds *reply)
+static enum weir_outcome
+command_dump(struct event_request *r)
 {
+    struct ofproto_dpif *ofproto = r->ofproto;
+    struct ds *reply = r->reply;
+    const struct ofgroup *group;
     const struct weir_graph *graph = event_bridge_graph(ofproto->event_bridge);
 
     for (size_t i = 0; i < weir_graph_size(graph); i++) {
@@ -111,7 +66,14 @@ command_dump(struct ofproto_dpif *ofproto, const char *arg OVS_UNUSED,
                       info.id, info.definition);
     }
     put_rules(reply, &ofproto->up, put_cookie);
-    return true;
+    CMAP_FOR_EACH (group, cmap_node, &ofproto->up.groups) {
+        if (event_group_is_ours(group->group_id)
+            && versions_visible_in_version(&group->versions,
+                                           OVS_VERSION_MAX)) {
+            ds_put_format(reply, "group 0x%"PRIx32"\n", group->group_id);
+        }
+    }
+    return WEIR_DONE;
 }
 
 static void
@@ -190,81 +152,133 @@ put_operator_stats(struct ds *reply, const struct weir_operator_info *info)
                       info->keys, info->max_keys, info->bytes,
                       info->max_bytes);
     }
+    if (info->batch_end) {
+        ds_put_format(reply, " batch_end=%"PRId64, info->batch_end);
+    }
     put_counters(reply, info->counters);
 }
 
-static bool
-command_stats(struct ofproto_dpif *ofproto, const char *arg, struct ds *reply)
+static enum weir_outcome
+command_stats(struct event_request *r)
 {
-    bool only_full = strstr(arg, "full");
-    const struct weir_graph *graph = event_bridge_graph(ofproto->event_bridge);
+    const struct weir_graph *graph
+        = event_bridge_graph(r->ofproto->event_bridge);
+    bool only_full = !strncmp(r->body, "full", strlen("full"));
+    struct weir_operator_info info;
     struct ofport *port;
 
-    for (size_t i = 0; i < weir_graph_size(graph); i++) {
-        struct weir_operator_info info;
-
-        weir_graph_describe(graph, i, &info);
-        if (!only_full || is_full(&info)) {
-            put_operator_stats(reply, &info);
+    for (size_t i = 0; i < r->n_numbers; i++) {
+        if (weir_graph_describe_id(graph, r->numbers[i], &info)) {
+            put_operator_stats(r->reply, &info);
         }
     }
-    if (only_full) {
-        return true;
+    for (size_t i = 0; !r->n_numbers && i < weir_graph_size(graph); i++) {
+        weir_graph_describe(graph, i, &info);
+        if (!only_full || is_full(&info)) {
+            put_operator_stats(r->reply, &info);
+        }
     }
-    put_rules(reply, &ofproto->up, put_test_stats);
-    HMAP_FOR_EACH (port, hmap_node, &ofproto->up.ports) {
-        put_port_stats(reply, port);
+    if (!only_full && !r->n_numbers) {
+        put_rules(r->reply, &r->ofproto->up, put_test_stats);
+        HMAP_FOR_EACH (port, hmap_node, &r->ofproto->up.ports) {
+            put_port_stats(r->reply, port);
+        }
     }
-    return true;
+    return WEIR_DONE;
 }
 
 /* A barrier reply does not mean that the cached flows have changed.  This
  * does. */
-static bool
-command_sync(struct ofproto_dpif *ofproto, const char *arg, struct ds *reply)
+static enum weir_outcome
+command_sync(struct event_request *r)
 {
-    struct udpif *udpif = ofproto->backer->udpif;
-    uint64_t ticket;
+    struct udpif *udpif = r->ofproto->backer->udpif;
+    uint64_t ticket = (r->n_numbers ? r->numbers[0]
+                       : udpif_revalidate_with_ticket(udpif));
 
-    if (!ovs_scan(arg, "%"SCNu64, &ticket)) {
-        ticket = udpif_revalidate_with_ticket(udpif);
-    }
     if (udpif_has_revalidated(udpif, ticket)) {
-        ds_put_cstr(reply, "done\n");
+        ds_put_cstr(r->reply, "done\n");
     } else {
-        ds_put_format(reply, "wait %"PRIu64"\n", ticket);
+        ds_put_format(r->reply, "wait %"PRIu64"\n", ticket);
     }
+    return WEIR_DONE;
+}
+
+static const struct event_command commands[] = {
+    { "change", 0, command_change },
+    { "dump", 0, command_dump },
+    { "stats", 0, command_stats },
+    { "sync", 0, command_sync },
+    { NULL, 0, NULL },
+};
+
+static const struct event_command *
+find_command(const struct event_command *command, const char *name)
+{
+    while (command->name && strcmp(command->name, name) != 0) {
+        command++;
+    }
+    return command->name ? command : NULL;
+}
+
+/* The body starts at the first word that is no number, or on the next line. */
+static bool
+read_numbers(struct event_request *r, const char *p)
+{
+    size_t allocated = 0;
+
+    for (p += strspn(p, " "); *p >= '0' && *p <= '9'; p += strspn(p, " ")) {
+        char *word = xmemdup0(p, strcspn(p, " \n"));
+
+        if (r->n_numbers == allocated) {
+            r->numbers = x2nrealloc(r->numbers, &allocated,
+                                    sizeof *r->numbers);
+        }
+
+        bool ok = weir_parse_id(word, &r->numbers[r->n_numbers++], &r->error);
+
+        p += strlen(word);
+        free(word);
+        if (!ok) {
+            return false;
+        }
+    }
+    r->body = p + (*p == '\n');
     return true;
 }
 
+static enum weir_outcome
+run(struct event_request *r, const char *name, const char *rest)
+{
+    const struct event_command *command = find_command(commands, name);
+
+    command = command ? command : find_command(event_state_commands, name);
+    if (!dpif_is_netdev(r->ofproto->backer->dpif)) {
+        weir_error_set(&r->error, "operators need datapath_type=netdev");
+    } else if (!command) {
+        weir_error_set(&r->error, "unknown command \"%.32s\"", name);
+    } else if (read_numbers(r, rest)
+               && (r->n_numbers >= command->min_numbers
+                   || WEIR_FAIL(&r->error, "\"%s\" lacks a number", name))) {
+        return command->run(r);
+    }
+    return WEIR_FAILED;
+}
+
 bool
-event_command_run(struct ofproto_dpif *ofproto, const char *request,
+event_command_run(struct ofproto_dpif *ofproto, const char *text,
                   struct ds *reply)
 {
-    static const struct {
-        const char *name;
-        bool (*run)(struct ofproto_dpif *, const char *arg, struct ds *reply);
-    } commands[] = {
-        { "change", command_change },
-        { "dump", command_dump },
-        { "export", command_export },
-        { "import", command_import },
-        { "stats", command_stats },
-        { "sync", command_sync },
-    };
-    size_t len = strcspn(request, " \n");
+    struct event_request request = { .ofproto = ofproto, .reply = reply };
+    char *name = xmemdup0(text, strcspn(text, " \n"));
+    enum weir_outcome outcome = run(&request, name, text + strlen(name));
 
-    if (!dpif_is_netdev(ofproto->backer->dpif)) {
-        ds_put_cstr(reply, "operators need datapath_type=netdev");
-        return false;
+    if (outcome != WEIR_DONE) {
+        ds_clear(reply);
+        ds_put_cstr(reply,
+                    outcome == WEIR_BUSY ? "busy\n" : request.error.text);
     }
-    for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
-        if (strlen(commands[i].name) == len
-            && !strncmp(request, commands[i].name, len)) {
-            return commands[i].run(ofproto, request + len, reply);
-        }
-    }
-    ds_put_format(reply, "unknown command \"%.*s\"", (int) MIN(len, 32),
-                  request);
-    return false;
+    free(request.numbers);
+    free(name);
+    return outcome != WEIR_FAILED;
 }

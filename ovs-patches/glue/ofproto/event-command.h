@@ -4,10 +4,27 @@
 /* The commands that NXT_EVENT_REQUEST carries.  docs/protocol.md lists them
  * and their replies. */
 
-#include <stdbool.h>
+#include "weir/weir.h"
 
 struct ds;
 struct ofproto_dpif;
+
+/* A request is a command's name, numbers on the same line, and a body. */
+struct event_request {
+    struct ofproto_dpif *ofproto;
+    uint64_t *numbers;
+    size_t n_numbers;
+    const char *body;
+
+    struct ds *reply;           /* Counts only if the command is done. */
+    struct weir_error error;
+};
+
+struct event_command {
+    const char *name;
+    size_t min_numbers;
+    enum weir_outcome (*run)(struct event_request *);
+};
 
 /* Returns false, with the reason as the reply, if the command fails. */
 bool event_command_run(struct ofproto_dpif *, const char *request,

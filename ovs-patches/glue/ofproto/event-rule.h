@@ -14,6 +14,12 @@ event_cookie_is_ours(ovs_be64 cookie)
     return ntohll(cookie) >> 48 == EVENT_COOKIE_PREFIX;
 }
 
+static inline bool
+event_group_is_ours(uint32_t id)
+{
+    return id >> 16 == EVENT_COOKIE_PREFIX;
+}
+
 /* Whether a controller connection must not hear of 'rule'.  A controller would
  * fail to parse it, or delete it as a stranger. */
 bool event_rule_is_private(const struct rule *);
