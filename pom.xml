@@ -224,6 +224,22 @@
           <version>3.13.0</version>
         </plugin>
         <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>2.8</version>
+          <executions>
+            <execution>
+              <!-- Lets a module's test classes run as a program. -->
+              <phase>package</phase>
+              <goals>
+                <goal>build-classpath</goal>
+              </goals>
+              <configuration>
+                <outputFile>${project.build.directory}/classpath</outputFile>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.2</version>
           <configuration>
@@ -279,6 +295,7 @@
       <id>oracle</id>
       <modules>
         <module>it-tests/oracle</module>
+        <module>it-tests/placement</module>
       </modules>
     </profile>
     <profile>

@@ -8,7 +8,6 @@ from . import java, packages, switch_checks
 from .steps import BUILD, ROOT, run_logged, step
 
 _VENV = BUILD / "venv"
-_ORACLE = ROOT / "it-tests/oracle"
 _ESPER_QUERIES = {False: 400, True: 20_000}
 _REQUIREMENTS = ROOT / "build-aux/requirements.txt"
 
@@ -50,12 +49,7 @@ def test_java(full: bool) -> str:
 
 def esper_command() -> list[str]:
     """Returns the command that runs an EPL file on Esper."""
-    classes, classpath = _ORACLE / "target/test-classes", _ORACLE / "target/classpath"
-    if not classpath.exists():
-        java.maven("oracle", "-Poracle", "-DskipTests", "package")
-    path = f"{classes}:{classpath.read_text()}"
-    quick = "-XX:TieredStopAtLevel=1"
-    return [str(java.home() / "bin/java"), quick, "-cp", path, "org.weir.oracle.Esper"]
+    return java.test_program("oracle", "org.weir.oracle.Esper", "-XX:TieredStopAtLevel=1")
 
 
 def pytest(folder: str) -> str:

@@ -34,3 +34,18 @@ def build() -> None:
         [APP, LAB_PROVIDER],
         lambda: maven("app", "clean", "package", "-Dmaven.test.skip"),
     )
+
+
+def test_program(module: str, main_class: str, *options: str) -> list[str]:
+    """Returns the command that runs a class from a module of it-tests."""
+    target = ROOT / "it-tests" / module / "target"
+    sources = files_under(ROOT / "onos-app", target.parent)
+    step(
+        module,
+        f"Building it-tests/{module}",
+        [ROOT / "pom.xml", *sources],
+        [target / "classpath", *(ROOT / "onos-app" / name / "target" for name in ("api", "planner"))],
+        lambda: maven(module, "-Poracle", "-DskipTests", "-am", "-pl", target.parent, "package"),
+    )
+    path = f"{target / 'test-classes'}:{(target / 'classpath').read_text()}"
+    return [str(home() / "bin/java"), *options, "-cp", path, main_class]

@@ -76,3 +76,19 @@ def build_stock() -> Path:
     title = "Building the unpatched Open vSwitch (3 minutes)"
     step("ovs-stock", title, [_TARBALL], [STOCK], lambda: _build(STOCK))
     return STOCK
+
+
+def debians_vswitchd() -> Path:
+    """Only unpacks the package, since installing it would start a switch on this machine."""
+    folder = BUILD / "ovs-debian"
+
+    def unpack() -> None:
+        with tempfile.TemporaryDirectory() as download:
+            run_logged(
+                folder.name, ["apt-get", "download", "openvswitch-switch"], cwd=Path(download)
+            )
+            run_logged(folder.name, ["dpkg", "--extract", *Path(download).glob("*.deb"), folder])
+
+    packages.require(packages.SWITCH + packages.STOCK_SWITCH)
+    step(folder.name, "Unpacking Debian's own Open vSwitch", [_TARBALL], [folder], unpack)
+    return folder / "usr/lib/openvswitch-switch/ovs-vswitchd"

@@ -6,7 +6,7 @@ import importlib
 from .options import Arguments, Commands, add_json, command
 from .output import print_json, print_table
 
-_BENCHMARKS = ("switch", "controller", "state")
+_BENCHMARKS = ("switch", "controller", "state", "placement", "moves")
 _VERDICTS = {True: "met", False: "MISSED", None: ""}
 
 

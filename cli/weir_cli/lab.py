@@ -1,4 +1,4 @@
-"""lab up, down, status and exec."""
+"""lab up, down, status and exec, and its faults."""
 
 import argparse
 import os
@@ -7,7 +7,7 @@ import signal
 
 from weir_client.errors import WeirError
 from weir_client.onos import LAB_URL
-from weir_lab import lab
+from weir_lab import faults, lab
 from weir_lab.topology import TOPOLOGIES
 
 from .options import Arguments, Commands, add_json, command
@@ -20,6 +20,7 @@ def _describe(running: lab.Lab) -> None:
     for number, switch in running.switches.items():
         ports = enumerate(running.topology.ports(number), 1)
         details[switch.name] = "ports " + " ".join(f"{port}:{peer}" for port, peer in ports)
+        details[switch.name] += ", unpatched" if switch.stock else ""
     for number, host in running.hosts.items():
         details[host.name] = f"{host.address} and fd00::{number}"
     states = running.running().items()
@@ -56,7 +57,7 @@ def _status(arguments: Arguments) -> int:
         print(f"The lab is broken, since {stopped} stopped.  `./weir lab down` clears it.")
     else:
         print("The lab is down.")
-    return int(not whole)
+    return int(not whole or not all(nodes.values()))
 
 
 def _exec(arguments: Arguments) -> None:
@@ -69,14 +70,41 @@ def _exec(arguments: Arguments) -> None:
     os.execve(shutil.which("ip") or "ip", node.command(*words), node.environment())
 
 
+def _link(arguments: Arguments) -> None:
+    """Cut the link between two switches, or mend it."""
+    first, second = arguments.switches
+    faults.set_link(lab.require(), first, second, arguments.state == "up")
+
+
+def _switch(arguments: Arguments) -> None:
+    """Kill a switch, or start it again without its flows and state."""
+    act = faults.kill_switch if arguments.action == "kill" else faults.start_switch
+    act(lab.require(), arguments.node)
+
+
+def _controller(arguments: Arguments) -> None:
+    """Kill ONOS, or start it again with what it has stored."""
+    act = faults.kill_controller if arguments.action == "kill" else faults.start_controller
+    act(lab.require(), arguments.node)
+
+
 def add_commands(commands: Commands) -> None:
     parser = commands.add_parser("lab", help="Run a network of real switches on this machine.")
     actions = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     up = command(actions, "up", _up)
-    up.add_argument("topology", nargs="?", choices=list(TOPOLOGIES), default="single")
+    up.add_argument(
+        "topology", nargs="?", default="single", help=f"{', '.join(TOPOLOGIES)} or a file"
+    )
     up.add_argument("--dpdk", action="store_true", help="use DPDK ports and a PMD thread")
     command(actions, "down", _down)
     add_json(command(actions, "status", _status))
     run = command(actions, "exec", _exec)
     run.add_argument("node", metavar="NODE", help="such as h1 or s1")
     run.add_argument("command", metavar="-- COMMAND", nargs=argparse.REMAINDER)
+    link = command(actions, "link", _link)
+    link.add_argument("switches", metavar="SWITCH", nargs=2)
+    link.add_argument("state", choices=("up", "down"))
+    for name, act in (("switch", _switch), ("controller", _controller)):
+        fault = command(actions, name, act)
+        fault.add_argument("node", metavar=name.upper(), help=f"such as {name[0]}1")
+        fault.add_argument("action", choices=("kill", "start"))

@@ -3,11 +3,12 @@
 import argparse
 import contextlib
 import math
+import os
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
 from weir_client.errors import WeirError
-from weir_client.onos import Refusal
+from weir_client.onos import LAB_URL, Onos, Refusal
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 Arguments: TypeAlias = argparse.Namespace
@@ -25,6 +26,26 @@ def command(
 
 def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON, for scripts")
+
+
+def add_onos(parser: argparse.ArgumentParser) -> None:
+    """Adds the options of a command that talks to ONOS."""
+    add_json(parser)
+    parser.add_argument(
+        "--url",
+        default=os.environ.get("WEIR_URL", LAB_URL),
+        help="of ONOS (default: $WEIR_URL, or the lab's)",
+    )
+    parser.add_argument(
+        "--user",
+        metavar="USER:PASSWORD",
+        default=os.environ.get("WEIR_USER"),
+        help="default: $WEIR_USER, or onos:rocks",
+    )
+
+
+def onos(arguments: Arguments) -> Onos:
+    return Onos(arguments.url, arguments.user)
 
 
 def amount(text: str) -> float:

@@ -1,23 +1,19 @@
 """apply, remove, list and stats."""
 
-import os
 from pathlib import Path
 from typing import Any
 
 from weir_build.steps import say
 from weir_client.files.text import read_text
-from weir_client.onos import LAB_URL, Onos
 
-from .options import Arguments, Commands, add_json, command, faults_in
+from .options import Arguments, Commands, add_onos, command, faults_in, onos
 from .output import print_json, print_table, printable
 
 
-def _onos(arguments: Arguments) -> Onos:
-    return Onos(arguments.url, arguments.user)
-
-
 def _state(pipeline: Any) -> str:
-    return f"{pipeline['state']}{': ' if pipeline['detail'] else ''}{pipeline['detail']}"
+    state = f"{pipeline['state']}{': ' if pipeline['detail'] else ''}{pipeline['detail']}"
+    gaps = (f" (gap at {each['time']}: {each['reason']})" for each in pipeline["gaps"])
+    return state + next(gaps, "")
 
 
 def _some(items: list[str]) -> str:
@@ -29,7 +25,7 @@ def _apply(arguments: Arguments) -> int:
     """Create or replace a pipeline, and wait until the switches run it."""
     name = Path(arguments.file).stem if arguments.name is None else arguments.name
     with faults_in(arguments.file):
-        pipeline = _onos(arguments).apply(name, read_text(arguments.file))
+        pipeline = onos(arguments).apply(name, read_text(arguments.file))
     if arguments.json:
         print_json(pipeline)
     else:
@@ -39,14 +35,14 @@ def _apply(arguments: Arguments) -> int:
 
 def _remove(arguments: Arguments) -> None:
     """Remove a pipeline."""
-    _onos(arguments).remove(arguments.name)
+    onos(arguments).remove(arguments.name)
     if arguments.json:
         print_json({"name": arguments.name, "state": "removed"})
 
 
 def _list(arguments: Arguments) -> None:
     """List the pipelines."""
-    pipelines = _onos(arguments).pipelines()
+    pipelines = onos(arguments).pipelines()
     if arguments.json:
         print_json(pipelines)
     elif not pipelines:
@@ -101,7 +97,7 @@ def print_stats(stats: Any) -> None:
 
 def _stats(arguments: Arguments) -> None:
     """Show the counters of one pipeline's operators, or of all."""
-    stats = _onos(arguments).stats(arguments.name)
+    stats = onos(arguments).stats(arguments.name)
     (print_json if arguments.json else print_stats)(stats)
 
 
@@ -115,15 +111,4 @@ def add_commands(commands: Commands) -> None:
     stats = command(commands, "stats", _stats)
     stats.add_argument("name", metavar="NAME", nargs="?")
     for parser in (apply, remove, listing, stats):
-        add_json(parser)
-        parser.add_argument(
-            "--url",
-            default=os.environ.get("WEIR_URL", LAB_URL),
-            help="of ONOS (default: $WEIR_URL, or the lab's)",
-        )
-        parser.add_argument(
-            "--user",
-            metavar="USER:PASSWORD",
-            default=os.environ.get("WEIR_USER"),
-            help="default: $WEIR_USER, or onos:rocks",
-        )
+        add_onos(parser)

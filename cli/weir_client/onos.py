@@ -3,13 +3,15 @@
 import base64
 import http.client
 import json
+import re
 from typing import Any
 from urllib.parse import quote, unquote, urlencode, urlsplit
 
 from .errors import WeirError
 
 LAB_URL = "http://127.0.0.1:8181"
-_TIMEOUT = 120
+_TIMEOUT = 300
+_TEXT = "text/plain; charset=utf-8"
 
 
 class Unreachable(WeirError):
@@ -83,7 +85,7 @@ class Onos:
         return json.loads(answer) if is_json and answer else answer.decode()
 
     def apply(self, name: str, epl: str) -> Any:
-        return self.request("PUT", _pipeline(name), epl.encode(), "text/plain; charset=utf-8")
+        return self.request("PUT", _pipeline(name), epl.encode(), _TEXT)
 
     def remove(self, name: str) -> None:
         self.request("DELETE", _pipeline(name))
@@ -94,9 +96,24 @@ class Onos:
     def stats(self, name: str | None = None) -> Any:
         return self.request("GET", "weir/v1/stats" if name is None else f"{_pipeline(name)}/stats")
 
+    def explain(self, name: str, epl: str | None = None) -> Any:
+        if epl is None:
+            return self.request("GET", f"{_pipeline(name)}/plan")
+        return self.request("POST", f"{_pipeline(name)}/plan", epl.encode(), _TEXT)
+
+    def network(self) -> Any:
+        return self.request("GET", "weir/v1/network")
+
+    def moves(self) -> Any:
+        return self.request("GET", "weir/v1/network/moves")["moves"]
+
+    def set_drained(self, switch: str, drained: bool) -> None:
+        name = quote(re.sub(r"[^\w:]", "?", switch) or "?", safe="")  # Never a path of its own.
+        self.request("PUT" if drained else "DELETE", f"weir/v1/network/drained/{name}")
+
     def prepare_trial(self, epl: str, **setup: object) -> Any:
         path = f"weir/v1/trials?{urlencode(setup)}"
-        return self.request("POST", path, epl.encode(), "text/plain; charset=utf-8")
+        return self.request("POST", path, epl.encode(), _TEXT)
 
 
 def _pipeline(name: str) -> str:

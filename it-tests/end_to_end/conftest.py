@@ -3,7 +3,8 @@ import contextlib
 import pytest
 from network import Network
 
-from weir_lab import lab
+from weir_build.steps import ROOT
+from weir_lab import lab, topology_file
 
 
 @pytest.fixture(scope="session")
@@ -12,7 +13,7 @@ def labs():
 
     def of_shape(shape, dpdk):
         running = lab.find()
-        if running and (running.shape, running.dpdk) != (shape, dpdk):
+        if running and (running.topology, running.dpdk) != (topology_file.find(shape), dpdk):
             lab.down()
         return lab.up(shape, dpdk)
 
@@ -31,4 +32,16 @@ def net(labs):
 @pytest.fixture
 def dpdk_net(labs):
     with contextlib.closing(Network(labs("single", True))) as network:
+        yield network
+
+
+@pytest.fixture
+def ring(labs):
+    with contextlib.closing(Network(labs(str(ROOT / "examples/ring.topology"), False))) as network:
+        yield network
+
+
+@pytest.fixture
+def tree(labs):
+    with contextlib.closing(Network(labs("fat-tree", False))) as network:
         yield network

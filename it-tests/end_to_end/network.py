@@ -8,6 +8,7 @@ import subprocess
 
 import pytest
 
+from weir_build.checks import esper_command
 from weir_build.steps import ROOT
 from weir_client import udp
 from weir_client.onos import total
@@ -38,6 +39,14 @@ def weir(*arguments, stdin=None, status=0):
     )
     assert done.returncode == status, done.stderr
     return done
+
+
+def esper(folder, epl, events, wait):
+    """Returns Esper's rows.  Its clock stands still until the last event, and then waits."""
+    (folder / "esper.epl").write_text(epl)
+    (folder / "events").write_text("\n".join(map(json.dumps, events)))
+    command = [*esper_command(), folder / "esper.epl", folder / "events", str(wait * 1000)]
+    return json.loads(subprocess.check_output(command, timeout=300))
 
 
 def checksum(data):
@@ -94,8 +103,10 @@ class Network:
 
     def close(self):
         self.cleanup.close()
-        for switch in self.lab.switches:
-            self.rule("delete", dpid=switch, table_id=255)
+        for number, switch in enumerate(self.api.network()["switches"], 1):
+            self.rule("delete", dpid=number, table_id=255)
+            if switch["drained"]:
+                self.api.set_drained(switch["device"], False)
         # Readers of a public stream go first, so their names sort after its owner's.
         for pipeline in reversed(self.api.pipelines()):
             self.api.remove(pipeline["name"])
@@ -156,3 +167,30 @@ class Network:
             f"{kind} {counter} stays below {expected}.",
         )
         assert self.count(kind, counter, name) == expected
+
+    def status(self, name="test"):
+        return self.api.request("GET", f"weir/v1/pipelines/{name}")
+
+    def wait_for_state(self, state, name="test"):
+        wait_until(lambda: self.status(name)["state"] == state, PATIENCE, f"It is not {state}.")
+
+    def homes(self, name="test"):
+        """Returns the numbers of the switches that hold a pipeline's stages."""
+        return [int(device[3:], 16) for device in self.status(name)["switches"]]
+
+    def limit(self, **capacities):
+        """Gives switches capacities, by their names."""
+        path = "v1/network/configuration/apps/org.weir/weir"
+
+        def configure(settings):
+            def is_known():
+                shown = (each["capacity"] for each in self.api.network()["switches"])
+                limits = [{key: n for key, n in each.items() if n} for each in shown]
+                return list(filter(None, limits)) == list(settings.get("switches", {}).values())
+
+            self.api.request("POST", path, settings)
+            wait_until(is_known, PATIENCE, "Weir does not take the capacities.")
+
+        usual = self.api.request("GET", path)
+        self.cleanup.callback(configure, usual)
+        configure({**usual, "switches": capacities})

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from itertools import zip_longest
 
 import pytest
-from network import shared_file
+from network import esper, shared_file
 
 from weir_build.checks import esper_command
 from weir_build.steps import ROOT
@@ -139,9 +139,7 @@ def test_every_example_is_here():
 @pytest.mark.parametrize("name", CASES)
 def test_example_gives_espers_rows(net, name, tmp_path):
     events = CASES[name]()
-    (tmp_path / "events").write_text("\n".join(map(json.dumps, events)))
-    command = [*esper_command(), EXAMPLES / f"{name}.epl", tmp_path / "events", "5000"]
-    expected = json.loads(subprocess.check_output(command, timeout=300))
+    expected = esper(tmp_path, (EXAMPLES / f"{name}.epl").read_text(), events, wait=5)
     assert 1 < len(expected) < len(events)
 
     rows = run(net, name, events, len(expected))

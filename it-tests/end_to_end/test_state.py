@@ -2,10 +2,9 @@
 
 import json
 
-from network import PATIENCE, VIRTUAL, weir
+from network import VIRTUAL, weir
 
 from weir_build.steps import ROOT
-from weir_client.waiting import wait_until
 
 SINK = "@Sink(address = '10.0.0.3:9000')"
 SCHEMA = f"@Source({VIRTUAL}) create schema T(k string, v long);"
@@ -45,10 +44,11 @@ def test_select_star_keeps_bytes_and_producers_through_a_batch(net):
 
 def test_state_survives_eviction_a_new_version_and_a_restart_of_onos(net):
     net.apply(SCHEMA + SUMS)
-    consumer, controller = net.listen(3), net.lab.controller
+    consumer = net.listen(3)
     assert total_after(net, consumer, "a,1") == 1
 
-    net.lab.switches[1].run("ovs-appctl", "revalidator/purge")
+    for switch in net.lab.switches.values():
+        switch.run("ovs-appctl", "revalidator/purge")
     assert total_after(net, consumer, "a,1") == 2
 
     wider = SCHEMA.replace("(k string", "(added int, k string")
@@ -57,11 +57,10 @@ def test_state_survives_eviction_a_new_version_and_a_restart_of_onos(net):
     )
     assert total_after(net, consumer, "0,a,1") == 3
 
-    controller.stop("onos")
+    weir("lab", "controller", "c1", "kill")
     assert total_after(net, consumer, "0,a,1") == 4
-    controller.launch()
-    controller.wait_for(lambda: net.api.pipelines()[0]["state"] == "running", "find the switches")
-    net.lab.wait_until_ready()
+    weir("lab", "controller", "c1", "start")
+    net.wait_for_state("running")
     assert total_after(net, consumer, "0,a,1") == 5
 
     net.apply(SCHEMA + SUMS.replace("from T", "from T(v > 0)"))
@@ -73,7 +72,7 @@ def test_at_its_limit_a_pipeline_is_degraded_and_serves_its_keys(net):
     consumer = net.listen(3)
     net.send("a,1\nb,1\nc,1\na,1\n")
     assert [(row["k"], row["total"]) for row in consumer.rows(3)] == [("a", 1), ("b", 1), ("a", 2)]
-    wait_until(lambda: net.api.pipelines()[0]["state"] == "degraded", PATIENCE, "It looks well.")
+    net.wait_for_state("degraded")
     stats = weir("stats", "test").stdout
     assert "keys=2/2 " in stats and "/1048576 " in stats and "drop_state_full=1" in stats
     assert "degraded: the state is at its limit for line 1" in weir("list").stdout

@@ -109,9 +109,3 @@ class Controller(Node):
         )
         self.wait_for_weir()
         self.api.request("POST", f"v1/network/configuration/apps/{APP}/weir", _SETTINGS)
-
-    def count(self, what: str) -> int:
-        """Counts the devices, links or hosts that ONOS knows."""
-        return sum(
-            each.get("available", True) for each in self.api.request("GET", f"v1/{what}")[what]
-        )

@@ -1,6 +1,7 @@
 """Builds the lab, finds it again, and takes it down."""
 
 import contextlib
+import dataclasses
 import fcntl
 import json
 import os
@@ -15,11 +16,12 @@ from weir_build.steps import BUILD, progress, say
 from weir_client.errors import WeirError
 from weir_client.waiting import wait_until
 
+from . import topology_file
 from .controller import Controller, listeners
 from .host import Host
 from .nodes import HOME, NAMESPACES, Node, run
 from .switch import Switch
-from .topology import TOPOLOGIES
+from .topology import Topology, device_id
 
 # Written before anything else is made, so that `down` can finish after any crash.
 _RECORD = HOME / "lab.json"
@@ -27,13 +29,15 @@ _LOCKS = Path("/run/lock")
 
 
 class Lab:
-    def __init__(self, shape: str, dpdk: bool) -> None:
+    def __init__(self, shape: str, dpdk: bool, topology: Topology) -> None:
         self.shape = shape
         self.dpdk = dpdk
         self.mtu = 1500 if dpdk else 9000  # DPDK's driver for veth ports takes no jumbo frames.
-        self.topology = TOPOLOGIES[shape]
+        self.topology = topology
         self.controller = Controller()
-        self.switches = {number: Switch(number) for number in self.topology.switches}
+        self.switches = {
+            number: Switch(number, stock=number in topology.stock) for number in topology.switches
+        }
         self.hosts = {number: Host(number) for number in self.topology.hosts}
         self.nodes: dict[str, Node] = {
             node.name: node
@@ -65,10 +69,23 @@ class Lab:
         for each in self.switches.values():
             for peer in self.topology.ports(each.number):
                 each.ip(f"link set {each.interface(peer)} up")
-            each.configure(self.topology.ports(each.number), self.dpdk)
+            each.configure(self.topology.ports(each.number), self.dpdk and not each.stock)
             each.launch()
         self.controller.install_weir()
+        self._describe_links()
         self.wait_until_ready()
+
+    def _describe_links(self) -> None:
+        def port(near: int, far: int) -> str:
+            return f"{device_id(near)}/{self.topology.ports(near).index(f's{far}') + 1}"
+
+        described = {
+            f"{port(a, b)}-{port(b, a)}": {"basic": link.properties}
+            for link in self.topology.links
+            for a, b in ((link.a, link.b), (link.b, link.a))
+            if link.properties
+        }
+        self.controller.api.request("POST", "v1/network/configuration", {"links": described})
 
     def _wire(self, near: Switch) -> None:
         near.set_kernel({"ipv6/conf/default/disable_ipv6": 1})
@@ -88,14 +105,26 @@ class Lab:
                 )
 
     def wait_until_ready(self) -> None:
-        """Returns when every host can reach every other."""
+        """Returns when ONOS and Weir know all that is up, and hosts can reach each other."""
         controller = self.controller
+        if not controller.pid("onos"):
+            return
+        alive = {n: each for n, each in self.switches.items() if each.pid("ovs-vswitchd")}
+        links = [
+            each
+            for each in self.topology.links
+            if {each.a, each.b} <= alive.keys() and alive[each.a].is_up(f"s{each.b}")
+        ]
+
+        def count(what: str, quality: str) -> int:
+            return sum(each[quality] for each in controller.api.network()[what])
+
         controller.wait_for(
-            lambda: controller.count("devices") == len(self.switches), "find the switches"
+            lambda: count("switches", "connected") == len(alive), "find the switches"
         )
-        controller.wait_for(
-            lambda: controller.count("links") == 2 * len(self.topology.links), "find the links"
-        )
+        controller.wait_for(lambda: count("links", "up") == 2 * len(links), "find the links")
+        if len(links) < len(self.topology.links):
+            return
 
         def forwards() -> bool:
             tables = [each.flows() for each in self.switches.values()]
@@ -131,7 +160,7 @@ def find() -> Lab | None:
         record = json.loads(_RECORD.read_text())
     except FileNotFoundError:
         return None
-    return Lab(record["shape"], record["dpdk"])
+    return Lab(record["shape"], record["dpdk"], Topology.from_json(record["topology"]))
 
 
 def require() -> Lab:
@@ -150,8 +179,8 @@ def build() -> None:
 
 
 def _up(shape: str, dpdk: bool) -> Lab:
+    lab = Lab(shape, dpdk, topology_file.find(shape))
     _down()
-    lab = Lab(shape, dpdk)
     for node in lab.nodes.values():
         if node.exists():
             raise WeirError(
@@ -163,7 +192,8 @@ def _up(shape: str, dpdk: bool) -> Lab:
             HOME.mkdir(parents=True, exist_ok=True)
             mounted = str(NAMESPACES) in Path("/proc/mounts").read_text().split()
             draft = _RECORD.with_suffix(".new")
-            draft.write_text(json.dumps({"shape": shape, "dpdk": dpdk, "mounted": mounted}))
+            record = {"shape": shape, "dpdk": dpdk, "topology": dataclasses.asdict(lab.topology)}
+            draft.write_text(json.dumps({**record, "mounted": mounted}))
             draft.replace(_RECORD)
             with progress(f"Starting the lab ({shape}{', DPDK' if dpdk else ''})"):
                 lab.start(outside)
@@ -176,16 +206,19 @@ def _up(shape: str, dpdk: bool) -> Lab:
 
 
 def whole() -> Lab | None:
-    """Returns the lab if it has started, and all of it runs."""
+    """Returns the lab if it has started, and all of it runs that was not killed on purpose."""
     lab = find()
-    return lab if lab and (HOME / "ready").exists() and all(lab.running().values()) else None
+    if not lab or not (HOME / "ready").exists():
+        return None
+    states = lab.running().items()
+    return lab if all(up or lab.nodes[name].was_killed() for name, up in states) else None
 
 
 def up(shape: str, dpdk: bool) -> Lab:
     """Starts the lab, unless this one runs already.  It clears the remains of a crashed one."""
     with _locked("change"):
         lab = whole()
-        if lab and (lab.shape, lab.dpdk) != (shape, dpdk):
+        if lab and (lab.topology, lab.dpdk) != (topology_file.find(shape), dpdk):
             raise WeirError(f"Another lab is running ({lab.shape}): end it with `./weir lab down`.")
         return lab or _up(shape, dpdk)
 

@@ -123,6 +123,7 @@ class Node:
                 pass_fds=files,
                 start_new_session=True,
             )
+        (self.folder / "killed").unlink(missing_ok=True)
         (self.folder / f"{name}.process").write_text(f"{process.pid} {_start_time(process.pid)}")
 
     def pid(self, name: str) -> int | None:
@@ -144,6 +145,14 @@ class Node:
             wait_until(
                 lambda: not Path(f"/proc/{pid}/ns/net").exists(), _TIMEOUT, f"{name} does not end."
             )
+
+    def kill(self, name: str) -> None:
+        """Stops a process on purpose, so that the lab does not count as broken."""
+        (self.folder / "killed").touch()
+        self.stop(name)
+
+    def was_killed(self) -> bool:
+        return (self.folder / "killed").exists()
 
     def destroy(self) -> None:
         """Ends whatever runs in the namespace, which only the lab made, and removes it."""

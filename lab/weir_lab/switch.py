@@ -6,7 +6,7 @@ import re
 import socket
 from pathlib import Path
 
-from weir_build.switch import PATCHED, tool_folders
+from weir_build.switch import PATCHED, debians_vswitchd, tool_folders
 from weir_client.udp import enlarge_buffer
 from weir_client.waiting import wait_until
 
@@ -25,9 +25,10 @@ def _has_hugepages() -> bool:
 
 
 class Switch(Node):
-    def __init__(self, number: int, tree: Path = PATCHED) -> None:
+    def __init__(self, number: int, tree: Path = PATCHED, stock: bool = False) -> None:
         super().__init__(f"s{number}")
         self.number = number
+        self.stock = stock
         self._tree = tree
 
     def environment(self) -> dict[str, str]:
@@ -86,7 +87,8 @@ class Switch(Node):
 
     def launch(self) -> None:
         (self.folder / f"{self.name}.mgmt").unlink(missing_ok=True)
-        self.start("ovs-vswitchd", ["ovs-vswitchd", "--pidfile", "-vconsole:info", "-vsyslog:off"])
+        program = debians_vswitchd() if self.stock else "ovs-vswitchd"
+        self.start("ovs-vswitchd", [program, "--pidfile", "-vconsole:info", "-vsyslog:off"])
 
         def has_bridge() -> bool:
             self.check_alive("ovs-vswitchd")
@@ -109,6 +111,9 @@ class Switch(Node):
                     ):
                         if port.family == socket.AF_PACKET:
                             enlarge_buffer(port)
+
+    def is_up(self, peer: str) -> bool:
+        return "LOWER_UP" in self.run("ip", "link", "show", self.interface(peer))
 
     def flows(self) -> str:
         return self.run("ovs-ofctl", "--protocols=OpenFlow13", "dump-flows", self.name)

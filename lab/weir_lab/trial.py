@@ -15,6 +15,7 @@ from .lab import Lab
 _WINDOW_BYTES = 100_000
 _BYTES_OF_OVERHEAD = 1000
 _PATIENCE = 30
+_PROGRESS = (("source", "datagrams"), ("send", "passed"), ("receive", "rows"), ("receive", "lost"))
 
 
 class Run:
@@ -26,7 +27,9 @@ class Run:
         self._deliver = deliver
         self._sent = 0
         self._received = 0
-        self._producer = lab.hosts[min(lab.hosts)].udp_socket()
+        stock = lab.topology.stock
+        served = [host for host, switch in lab.topology.hosts.items() if switch not in stock]
+        self._producer = lab.hosts[min(served or lab.hosts)].udp_socket()
         consumer = lab.hosts[max(lab.hosts)]
         self._consumer = consumer.udp_socket()
         udp.enlarge_buffer(self._consumer)
@@ -54,20 +57,24 @@ class Run:
                 self._received += 1
 
     def settle(self) -> Any:
-        """Waits until the switch has seen every datagram and every result is here."""
+        """Waits until the switches have seen every datagram and every result is here."""
         stats = None
+        progress: list[int] = []
 
+        # A switch reads its counters one by one, so a first reading may be torn.
         def all_seen() -> bool:
-            nonlocal stats
+            nonlocal stats, progress
             self.receive()
-            stats = self._api.stats(self._pipeline)
-            return total(stats, "source", "datagrams") >= self._sent
+            stats, earlier = self._api.stats(self._pipeline), progress
+            progress = [total(stats, *each) for each in _PROGRESS]
+            seen, sent, received, lost = progress
+            return seen >= self._sent and received + lost >= sent and earlier[:1] == [seen]
 
         def all_here() -> bool:
             self.receive()
             return self._received >= total(stats, "encode", "datagrams")
 
         wait_until(all_seen, _PATIENCE, "Packets were lost on their way to the switch.")
-        all_seen()  # A switch reads its counters one by one, so the first reading may be torn.
+        stats = self._api.stats(self._pipeline)
         wait_until(all_here, _PATIENCE, "Results were lost on their way from the switch.")
         return stats

@@ -18,7 +18,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         struct weir_operator_info info;
 
         weir_graph_describe(rig.graph, i, &info);
-        if (info.id == 1 && info.source) {
+        if (info.id == 1 && !strcmp(info.kind, "source")) {
             rig_send("a,1,2.5\n,,\n\"b\"\"\",-9223372036854775808,-1e308\n"
                      "{\"a\":1}\na:1:2|g|#a:1\nm,a=1 a=2 3\nEVNT,a,1,2,3");
             rig_wait_until(rig.now + 4);

@@ -88,6 +88,40 @@ rig_export(uint64_t id)
     return state;
 }
 
+static bool
+write_state(const struct weir_machine *machine, void *out)
+{
+    weir_machine_write(machine, out);
+    return !fclose(out);
+}
+
+char *
+rig_snapshot(uint64_t id)
+{
+    char *state = NULL;
+    size_t size;
+    FILE *out = open_memstream(&state, &size);
+
+    RIG_REQUIRE(out && weir_graph_snapshot(rig.graph, id, write_state, out,
+                                           &rig.error) == WEIR_DONE);
+    return state;
+}
+
+char *
+rig_hand_over(const uint64_t ids[], size_t n, uint64_t label)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+
+    RIG_REQUIRE(out && (label ? weir_graph_seal(rig.graph, ids, n, label, out,
+                                                &rig.error) == WEIR_DONE
+                        : weir_graph_journal(rig.graph, ids, n, out,
+                                             &rig.error))
+                && !fclose(out));
+    return text;
+}
+
 bool
 rig_try_import(uint64_t id, const char *state)
 {
@@ -160,7 +194,7 @@ record_result(void *aux WEIR_UNUSED, const struct weir_result *result)
     }
     rig.results[rig.n_results++] = (struct rig_result) {
         copy(result->payload, result->size), result->size, *result->to,
-        *result->from,
+        *result->from, result->label,
     };
     rig.output_size += result->size;
     return true;
@@ -190,25 +224,39 @@ check_counters(void)
     }
 }
 
+/* A graph has at most one inbox, and its timers run through any source. */
 static const struct weir_node *
-first_source(void)
+first_of_kind(const char *kind)
 {
-    struct weir_operator_info info = { .source = NULL };
+    for (size_t i = 0; i < weir_graph_size(rig.graph); i++) {
+        struct weir_operator_info info;
 
-    for (size_t i = 0; !info.source; i++) {
-        RIG_REQUIRE(i < weir_graph_size(rig.graph));
         weir_graph_describe(rig.graph, i, &info);
+        if (info.source && (!kind || !strcmp(info.kind, kind))) {
+            return info.source;
+        }
     }
-    return info.source;
+    return NULL;
+}
+
+int64_t
+rig_deadline(void)
+{
+    const struct weir_node *source = first_of_kind(NULL);
+
+    return source ? weir_source_deadline(source) : WEIR_NEVER;
 }
 
 static void
-run_once(struct weir_datagram datagrams[], size_t n)
+run_once(const char *kind, struct weir_datagram datagrams[], size_t n)
 {
+    const struct weir_node *source = first_of_kind(kind);
+
+    RIG_REQUIRE(source);
     if (!rig.workspace) {
         rig.workspace = weir_workspace_create();
     }
-    weir_source_run(first_source(), datagrams, n, rig.now, rig.workspace,
+    weir_source_run(source, datagrams, n, rig.now, rig.workspace,
                     record_result, NULL);
 }
 
@@ -229,7 +277,7 @@ void
 rig_run(struct weir_datagram datagrams[], size_t n)
 {
     forget_results();
-    run_once(datagrams, n);
+    run_once("source", datagrams, n);
     finish_run();
 }
 
@@ -238,8 +286,8 @@ rig_wait_until(int64_t time)
 {
     rig.now = time;
     forget_results();
-    while (weir_source_deadline(first_source()) <= time) {
-        run_once(NULL, 0);
+    while (rig_deadline() <= time) {
+        run_once(NULL, NULL, 0);
     }
     finish_run();
     return rig.output;
@@ -258,6 +306,20 @@ rig_send_bytes(const void *bytes, size_t size)
     free(rig.rest);
     rig.rest_size = datagram.consumed ? 0 : datagram.size;
     rig.rest = copy(datagram.payload, rig.rest_size);
+    free(datagram.payload);
+    return rig.output;
+}
+
+const char *
+rig_receive(const void *bytes, size_t size)
+{
+    struct weir_datagram datagram = {
+        .payload = memcpy(weir_calloc(size, 1), bytes, size), .size = size,
+    };
+
+    forget_results();
+    run_once("inbox", &datagram, 1);
+    finish_run();
     free(datagram.payload);
     return rig.output;
 }

@@ -15,6 +15,7 @@ struct rig_result {
     char *payload;              /* With a null after it. */
     size_t size;
     struct weir_endpoint to, from;
+    uint64_t label;
 };
 
 struct rig {
@@ -60,12 +61,21 @@ void rig_read(const char *format, const char *source, const char *decode,
 const char *rig_send(const char *);
 const char *rig_send_bytes(const void *, size_t size);
 
+/* The same, for a datagram from another switch. */
+const char *rig_receive(const void *, size_t size);
+
+int64_t rig_deadline(void);
+
 /* Moves the clock, and returns 'rig.output' for all work that is due. */
 const char *rig_wait_until(int64_t time);
 #define RIG_EPOCH INT64_C(1700000000000)
 
 /* Returns an operator's state, which the caller frees. */
 char *rig_export(uint64_t id);
+char *rig_snapshot(uint64_t id);
+
+/* Returns a page of the journal or, given a label, the seal. */
+char *rig_hand_over(const uint64_t ids[], size_t n, uint64_t label);
 bool rig_try_import(uint64_t id, const char *state);
 
 /* Exports the state of each operator, and imports it again. */

@@ -1,5 +1,8 @@
 package org.weir.oracle;
 
+import java.util.function.Function;
+import java.util.function.Supplier;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,7 +17,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 
 /** Weir's compiler and planner, and the C engine in a process of its own, on a controlled clock. */
 final class Engine implements AutoCloseable {
@@ -25,7 +27,8 @@ final class Engine implements AutoCloseable {
     private final PrintWriter commands;
     private final BufferedReader replies;
 
-    private final UnaryOperator<String> planning = Planning.load();
+    private final Function<String, Supplier<List<String>>> planning = Planning.load();
+    private Supplier<List<String>> script = List::of;
 
     Engine() throws IOException, ReflectiveOperationException {
         process =
@@ -53,25 +56,26 @@ final class Engine implements AutoCloseable {
     }
 
     void deploy(String epl) throws IOException {
-        String changes = planning.apply(epl);
-        run("reset");
-        run("change " + changes);
+        script = planning.apply(epl);
+        moveState();
         waitUntil(Esper.EPOCH);
     }
 
     List<JsonNode> send(String schema, Map<String, Object> event) throws IOException {
         Map<String, Object> named = new LinkedHashMap<>(event);
         named.put("_schema", schema);
-        return run("send " + JSON.writeValueAsString(named));
+        return run("send 1 " + JSON.writeValueAsString(named));
     }
 
     List<JsonNode> waitUntil(long time) throws IOException {
         return run("time " + time);
     }
 
-    /** Exports all state and imports it again, which must change nothing. */
+    /** Takes the next step of a move, which must change no row. */
     void moveState() throws IOException {
-        run("move");
+        for (String command : script.get()) {
+            assertThat(run(command)).as("rows caused by %s", command).isEmpty();
+        }
     }
 
     @Override

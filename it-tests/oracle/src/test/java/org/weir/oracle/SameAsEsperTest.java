@@ -119,7 +119,7 @@ class SameAsEsperTest {
             List<List<Map<String, Object>>> expected =
                     new ArrayList<>(esper.waitUntil(Esper.EPOCH + time));
             List<JsonNode> actual = engine.waitUntil(Esper.EPOCH + time);
-            if (dice.percent(4)) {
+            if (dice.percent(25)) {
                 engine.moveState();
             }
             String schema =

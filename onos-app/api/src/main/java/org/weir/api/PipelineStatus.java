@@ -13,8 +13,11 @@ public final class PipelineStatus {
     public final List<String> sources;
     public final List<String> sinks;
 
-    /** The ids of the devices that run its operators. */
+    /** The devices that hold its stages. Without any, those that run it as events enter. */
     public final List<String> switches;
+
+    /** The times that a switch failed with some of its state, the newest first. */
+    public final List<Move> gaps;
 
     public PipelineStatus(
             String name,
@@ -22,12 +25,12 @@ public final class PipelineStatus {
             String detail,
             Collection<String> sources,
             Collection<String> sinks,
-            Collection<String> switches) {
+            Collection<String> switches, List<Move> gaps) {
         this.name = name;
         this.state = state;
         this.detail = detail;
         this.sources = List.copyOf(sources);
         this.sinks = List.copyOf(sinks);
-        this.switches = List.copyOf(switches);
+        this.switches = List.copyOf(switches); this.gaps = List.copyOf(gaps);
     }
 }

@@ -6,12 +6,12 @@ import java.util.Locale;
 public enum State {
     RUNNING,
 
-    /** It runs, but some events do not get to its state. */
+    /** It runs, but some events do not get to its state, or it is beyond a limit. */
     DEGRADED,
 
     /** The switches run it, but some receiver has not been found. Its rows are counted. */
     WAITING_FOR_SINK,
-    /** No patched switch is connected. */
+    /** Some stage has no switch. */
     WAITING_FOR_SWITCH,
     /** It cannot be compiled, or a switch does not run it. */
     FAILED;

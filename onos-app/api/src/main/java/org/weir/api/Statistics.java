@@ -12,7 +12,7 @@ public final class Statistics {
         public final String device;
         public final String id;
 
-        /** One of source, decode, select, window, join, pattern and encode. */
+        /** Such as source, select, window or encode. docs/protocol.md lists them. */
         public final String kind;
 
         /** The address, schema or statement that it stands for. */

@@ -22,6 +22,19 @@ public interface WeirService {
     /** Returns the text that was applied. */
     String epl(String name);
 
+    /** Explains a text that is not applied, as if it were, or given null the applied pipeline. */
+    Explanation explain(String name, @Nullable String epl);
+
+    NetworkStatus network();
+
+    /** Moves every stage off a switch, and keeps it free of them. Returns when that is done. */
+    void drain(String device);
+
+    void undrain(String device);
+
+    /** Returns the latest ones, the newest first. */
+    List<Move> moves();
+
     /** Reads the switches' counters, for one pipeline or, given null, for all. */
     Statistics statistics(@Nullable String name);
 

@@ -7,8 +7,8 @@ import org.onosproject.openflow.controller.Dpid;
 final class Devices {
     private Devices() {}
 
-    static String name(long dpid) {
-        return Dpid.uri(dpid).toString();
+    static DeviceId id(long dpid) {
+        return DeviceId.deviceId(Dpid.uri(dpid));
     }
 
     static boolean isOpenFlow(DeviceId device) {

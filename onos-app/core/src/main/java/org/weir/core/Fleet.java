@@ -1,6 +1,10 @@
 package org.weir.core;
 
-import static java.util.Objects.requireNonNull;
+import com.google.common.collect.Maps;
+import java.util.TreeMap;
+import org.weir.planner.Network;
+import org.weir.planner.Plan;
+
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
@@ -26,13 +30,15 @@ import org.weir.planner.Deployment;
 final class Fleet implements AutoCloseable {
     private final OpenFlowController controller;
     private final Southbound southbound;
+    private final Carriers carriers;
     private final ExecutorService workers =
             Executors.newCachedThreadPool(org.onlab.util.Tools.groupedThreads("weir", "switch-%d"));
 
     /** By connection: a switch that reconnects may have restarted, and gets a new agent. */
     private final Map<OpenFlowSwitch, SwitchAgent> agents = new HashMap<>();
 
-    Fleet(OpenFlowController controller, Southbound southbound) {
+    Fleet(OpenFlowController controller, Southbound southbound, Carriers carriers) {
+ this.carriers = carriers;
         this.controller = controller;
         this.southbound = southbound;
     }
@@ -74,25 +80,48 @@ final class Fleet implements AutoCloseable {
         return controller.getMasterSwitch(new Dpid(dpid)) != null;
     }
 
-    boolean isStock(long dpid) {
-        return agents.values().stream().anyMatch(agent -> agent.dpid == dpid && agent.isStock());
+    /** Any thread may call this. */
+    Set<Long> connected() {
+        return connections().stream().map(OpenFlowSwitch::getId).collect(toSet());
+    }
+
+    Set<Long> carriers() {
+        return agents.values().stream().filter(SwitchAgent::isStock).map(agent -> agent.dpid).collect(toSet());
+    }
+
+    /** Whether a switch is known not to have an operator. */
+    boolean lacks(long dpid, long operator) {
+        return patched().stream().anyMatch(agent -> agent.dpid == dpid && agent.lacks(operator));
     }
 
     private List<SwitchAgent> patched() {
         return agents.values().stream().filter(SwitchAgent::isPatched).collect(toList());
     }
 
-    /** Every switch has the new paths before any operator sends a result along one. */
-    void deploy(Map<Long, Deployment> plan) {
-        List<BiConsumer<SwitchAgent, Deployment>> phases =
-                List.of(
-                        SwitchAgent::addFlows,
-                        SwitchAgent::changeOperators,
-                        SwitchAgent::deleteFlows,
-                        (agent, unused) -> agent.confirm());
-        for (BiConsumer<SwitchAgent, Deployment> phase : phases) {
-            forAll(patched(), agent -> phase.accept(agent, requireNonNull(plan.get(agent.dpid))));
+    /** Rows are sent only once their way is there, and the operator that receives them. */
+    void deploy(Plan plan) {
+        Network network = plan.situation.network;
+        Map<SwitchAgent, Deployment> work = new HashMap<>();
+        for (SwitchAgent agent : patched()) {
+            if (network.switches.contains(agent.dpid) && agent.begin(plan.deployment(agent.dpid))) {
+                work.put(agent, plan.deployment(agent.dpid));
+            }
         }
+        forAll(agents.values().stream().filter(agent -> agent.isStock() && network.carriers.contains(agent.dpid)).collect(toList()),
+                agent -> agent.carry(plan.deployment(agent.dpid), carriers, plan.situation.settings.priority));
+        forEach(work, SwitchAgent::addFlows);
+        Map<SwitchAgent, Deployment> receiving = Map.copyOf(Maps.filterEntries(work, each -> each.getKey().gainsReceiver(each.getValue())));
+        forEach(receiving, SwitchAgent::changeOperators);
+        if (receiving.size() < work.size()) {
+            forAll(receiving.keySet(), SwitchAgent::confirm);
+        }
+        forEach(Maps.filterKeys(work, agent -> !receiving.containsKey(agent)), SwitchAgent::changeOperators);
+        forEach(work, SwitchAgent::deleteFlows);
+        forAll(work.keySet(), SwitchAgent::confirm);
+    }
+
+    private void forEach(Map<SwitchAgent, Deployment> work, BiConsumer<SwitchAgent, Deployment> phase) {
+        forAll(work.entrySet(), each -> phase.accept(each.getKey(), each.getValue()));
     }
 
     List<SwitchException> failures() {
@@ -102,18 +131,20 @@ final class Fleet implements AutoCloseable {
     }
 
     /** A switch that does not answer is left out. */
+    Map<Long, String> ask(Collection<Long> switches, String command) {
+        Map<Long, String> replies = new java.util.concurrent.ConcurrentSkipListMap<>();
+        forAll(switches, dpid -> {
+            try {
+                replies.put(dpid, southbound.ask(dpid, command));
+            } catch (SwitchException e) {
+                LoggerFactory.getLogger(Fleet.class).warn("{}", e.getMessage());
+            }
+        });
+        return replies;
+    }
+
     Map<Long, Counters> counters(Collection<Long> switches, String command) {
-        Map<Long, Counters> counters = new java.util.concurrent.ConcurrentSkipListMap<>();
-        forAll(
-                switches,
-                dpid -> {
-                    try {
-                        counters.put(dpid, new Counters(southbound.ask(dpid, command)));
-                    } catch (SwitchException e) {
-                        LoggerFactory.getLogger(Fleet.class).warn("{}", e.getMessage());
-                    }
-                });
-        return counters;
+        return new TreeMap<>(Maps.transformValues(ask(switches, command), Counters::new));
     }
 
     private <T> void forAll(Collection<T> items, Consumer<T> action) {

@@ -1,46 +1,41 @@
 package org.weir.core;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
+import java.time.Duration;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-/** Runs the reconciler in the background: at once after a change of the network, and on a clock. */
+/** Runs work in the background, on a clock. No task's delay holds up another. */
 final class Maintenance implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Maintenance.class);
-    private static final long CHECK_MILLIS = 200;
-    private static final long PROBE_MILLIS = 1000;
-    private static final long AUDIT_MILLIS = 10_000;
+    private static final int THREADS = 6;
 
-    private final ScheduledExecutorService thread =
-            Executors.newSingleThreadScheduledExecutor(
-                    org.onlab.util.Tools.groupedThreads("weir", "maintenance"));
+    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(THREADS, org.onlab.util.Tools.groupedThreads("weir", "maintenance-%d"));
     private final AtomicBoolean networkChanged = new AtomicBoolean();
     private final Reconciler reconciler;
 
     Maintenance(Reconciler reconciler) {
         this.reconciler = reconciler;
-        every(CHECK_MILLIS, this::check);
-        every(PROBE_MILLIS, reconciler::seekMissingHosts);
-        every(PROBE_MILLIS, reconciler::checkLimits);
-        every(AUDIT_MILLIS, () -> reconciler.maintain(false, true));
+        every(Duration.ofMillis(200), this::check);
+        every(Duration.ofSeconds(10), () -> reconciler.maintain(false, true));
     }
 
+    /** Changes that come during a round make only one more. */
     void noteNetworkChange() {
         if (!networkChanged.getAndSet(true)) {
-            thread.execute(guarded(this::check));
+            threads.execute(guarded(this::check));
         }
     }
 
     private void check() {
-        reconciler.maintain(networkChanged.getAndSet(false), false);
+        reconciler.exclusively(() -> reconciler.maintain(networkChanged.getAndSet(false), false));
     }
 
-    private void every(long millis, Runnable task) {
-        var unused = thread.scheduleWithFixedDelay(guarded(task), millis, millis, MILLISECONDS);
+    void every(Duration period, Runnable task) {
+        var unused = threads.scheduleWithFixedDelay(guarded(task), period.toMillis(), period.toMillis(), MILLISECONDS);
     }
 
     /** An exception would end a task's schedule. */
@@ -56,6 +51,6 @@ final class Maintenance implements AutoCloseable {
 
     @Override
     public void close() {
-        thread.shutdownNow();
+        threads.shutdownNow();
     }
 }

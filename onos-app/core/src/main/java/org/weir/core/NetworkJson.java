@@ -1,6 +1,5 @@
 package org.weir.core;
 
-import static java.util.stream.Collectors.toList;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.net.InetAddresses;
@@ -9,7 +8,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.weir.language.plan.NextHop;
 import org.weir.planner.Network;
@@ -50,13 +48,10 @@ final class NetworkJson {
                 links,
                 "hosts",
                 hosts,
-                "home",
-                network.home.stream().collect(toList()));
+                "carriers", network.carriers);
     }
 
     static Network read(JsonNode json) {
-        Set<Long> switches = new HashSet<>();
-        json.path("switches").forEach(dpid -> switches.add(dpid.asLong()));
         List<Network.Link> links = new ArrayList<>();
         for (JsonNode link : json.path("links")) {
             links.add(
@@ -64,8 +59,7 @@ final class NetworkJson {
                             link.path("from").asLong(),
                             link.path("from_port").asInt(),
                             link.path("to").asLong(),
-                            link.path("to_port").asInt(),
-                            false));
+                            link.path("to_port").asInt()).with(Network.Link.State.UNCONFIRMED));
         }
         Map<NextHop, Network.Host> hosts = new HashMap<>();
         for (JsonNode host : json.path("hosts")) {
@@ -79,10 +73,12 @@ final class NetworkJson {
                             host.path("mac").asLong(),
                             host.path("vlan").asInt()));
         }
-        return new Network(
-                switches,
-                links,
-                hosts,
-                Optional.ofNullable(json.path("home").get(0)).map(JsonNode::asLong));
+        return new Network(dpids(json.path("switches")), dpids(json.path("carriers")), links, hosts, Map.of(), Set.of());
+    }
+
+    static Set<Long> dpids(JsonNode array) {
+        Set<Long> dpids = new HashSet<>();
+        array.forEach(dpid -> dpids.add(dpid.asLong()));
+        return dpids;
     }
 }

@@ -1,5 +1,7 @@
 package org.weir.core;
 
+import org.weir.planner.Labels;
+
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -18,12 +20,11 @@ import org.onlab.packet.VlanId;
 import org.onlab.packet.ndp.NeighborSolicitation;
 import org.onosproject.net.edge.EdgePortService;
 import org.weir.language.plan.NextHop;
-import org.weir.planner.Tables;
 
 /** Makes hosts speak, so that ONOS learns where they are. */
 final class Prober {
     private static final long POLL_MILLIS = 2;
-    private static final MacAddress SENDER = MacAddress.valueOf(Tables.MAC);
+    private static final MacAddress SENDER = MacAddress.valueOf(Labels.MAC);
 
     private final EdgePortService edges;
     private final Survey survey;

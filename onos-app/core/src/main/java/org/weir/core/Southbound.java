@@ -1,5 +1,10 @@
 package org.weir.core;
 
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.util.Collection;
+import org.weir.planner.Operator;
+import static java.util.stream.Collectors.joining;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -28,15 +33,19 @@ import org.projectfloodlight.openflow.protocol.OFMessage;
 import org.projectfloodlight.openflow.protocol.OFType;
 
 /** Talks to switches over ONOS's own OpenFlow connections. Each call blocks until its answer. */
-final class Southbound implements PacketProcessor, OpenFlowMessageListener {
-    private static final int REPLY_TYPE = 0x88b5;
+class Southbound implements PacketProcessor, OpenFlowMessageListener {
+    static final int ETHER_TYPE = 0x88b5;
     private static final int TYPE_OFFSET = 12;
-    private static final int FRAME_HEADER = 14;
+    static final int FRAME_HEADER = 14;
 
     /** ONOS drops packet-ins when it is busy, so a request is repeated. */
     private static final int ATTEMPTS = 5;
 
     private static final Duration PATIENCE = Duration.ofSeconds(1);
+
+    private static final Duration BUSY_PATIENCE = Duration.ofSeconds(60);
+    private static final long POLL_MILLIS = 2;
+    private static final long GLANCE_MILLIS = 50;
 
     /** Far from the transaction ids of ONOS's flow batches, which count up from 1. */
     private static final long FIRST_XID = 0xe700_0000L;
@@ -62,7 +71,13 @@ final class Southbound implements PacketProcessor, OpenFlowMessageListener {
         @Nullable
         Object take(Duration patience) {
             try {
-                Object answer = answers.poll(patience.toMillis(), MILLISECONDS);
+                Object answer = null;
+                for (long left = patience.toMillis(); answer == null && left > 0; left -= GLANCE_MILLIS) {
+                    answer = answers.poll(GLANCE_MILLIS, MILLISECONDS);
+                    if (answer == null) {
+                        connection(dpid); // A switch that has gone must not hold up its failover.
+                    }
+                }
                 if (answer instanceof OFMessage && ((OFMessage) answer).getType() == OFType.ERROR) {
                     throw new SwitchException(
                             dpid, true, answer.toString().replaceFirst("(?s), data=.*", ")"));
@@ -92,26 +107,48 @@ final class Southbound implements PacketProcessor, OpenFlowMessageListener {
         return connection;
     }
 
-    private void send(Inbox inbox, int subtype, List<byte[]> bodies) {
+    private void send(Inbox inbox, RawMessage.Kind kind, List<byte[]> bodies) {
         OpenFlowSwitch connection = connection(inbox.dpid);
         List<OFMessage> messages = new ArrayList<>();
         for (byte[] body : bodies) {
             messages.add(
-                    new NiciraMessage(connection.factory().getVersion(), inbox.xid, subtype, body));
+                    new RawMessage(connection.factory().getVersion(), inbox.xid, kind, body));
         }
         connection.sendMsg(messages);
     }
 
-    void modifyFlows(long dpid, List<byte[]> flowMods) {
+    /** Sends flow mods or group mods, and waits for a barrier. */
+    void modify(long dpid, RawMessage.Kind kind, List<byte[]> mods) {
         try (Inbox inbox = new Inbox(dpid)) {
-            send(inbox, NiciraMessage.FLOW_MOD, flowMods);
+            send(inbox, kind, mods);
             OpenFlowSwitch connection = connection(dpid);
-            connection.sendMsg(
-                    connection.factory().buildBarrierRequest().setXid(inbox.xid).build());
+            connection.sendMsg(connection.factory().buildBarrierRequest().setXid(inbox.xid).build());
             if (inbox.take(PATIENCE.multipliedBy(ATTEMPTS)) == null) {
                 throw new SwitchException(dpid, false, "does not answer");
             }
         }
+    }
+
+    static String command(String name, Collection<Long> ids) {
+        return name + " " + ids.stream().map(Operator::format).collect(joining(" "));
+    }
+
+    static void pause() {
+        Uninterruptibles.sleepUninterruptibly(POLL_MILLIS, MILLISECONDS);
+    }
+
+    /** Repeats a command for as long as the switch says that it is busy. */
+    String askWhenFree(long dpid, String command) {
+        long deadline = System.nanoTime() + BUSY_PATIENCE.toNanos();
+        String reply = ask(dpid, command);
+        while (reply.equals("busy\n")) {
+            if (System.nanoTime() - deadline > 0) {
+                throw new SwitchException(dpid, false, "stays busy");
+            }
+            pause();
+            reply = ask(dpid, command);
+        }
+        return reply;
     }
 
     /** Runs a command of the event protocol, and returns its reply. */
@@ -149,7 +186,7 @@ final class Southbound implements PacketProcessor, OpenFlowMessageListener {
 
     private Chunk fetch(Inbox inbox, List<Chunk> request, int index) {
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-            send(inbox, NiciraMessage.EVENT_REQUEST, Lists.transform(request, Chunk::encode));
+            send(inbox, RawMessage.Kind.EVENT_REQUEST, Lists.transform(request, Chunk::encode));
             for (Object answer = inbox.take(PATIENCE);
                     answer instanceof Chunk;
                     answer = inbox.take(PATIENCE)) {
@@ -174,7 +211,7 @@ final class Southbound implements PacketProcessor, OpenFlowMessageListener {
         var from = context.inPacket().receivedFrom();
         if ((int) from.port().toLong() != (int) PortNumber.CONTROLLER.toLong()
                 || frame.limit() < FRAME_HEADER
-                || Short.toUnsignedInt(frame.getShort(TYPE_OFFSET)) != REPLY_TYPE) {
+                || Short.toUnsignedInt(frame.getShort(TYPE_OFFSET)) != ETHER_TYPE) {
             return;
         }
         context.block();

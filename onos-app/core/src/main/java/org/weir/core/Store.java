@@ -1,5 +1,12 @@
 package org.weir.core;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.weir.api.Move;
+import org.weir.planner.Layout;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
@@ -23,6 +30,8 @@ final class Store {
     private static final String PIPELINE = "pipeline/";
     private static final String RULE = "rule/";
     private static final String NETWORK = "network";
+    private static final String LAYOUT = "layout";
+    private static final String MOVES = "moves";
 
     private final Map<String, byte[]> map;
 
@@ -55,13 +64,8 @@ final class Store {
         this.map = map;
     }
 
-    static Store open(StorageService storage) {
-        return new Store(
-                storage.<String, byte[]>consistentMapBuilder()
-                        .withName("weir")
-                        .withSerializer(new Plain())
-                        .build()
-                        .asJavaMap());
+    static Map<String, byte[]> open(StorageService storage, String name) {
+        return storage.<String, byte[]>consistentMapBuilder().withName(name).withSerializer(new Plain()).build().asJavaMap();
     }
 
     private Map<String, ObjectNode> readAll(String prefix) {
@@ -106,15 +110,46 @@ final class Store {
         map.put(RULE + rule.key(), StoredFormat.write(Map.of("entry", rule.entry)));
     }
 
+    private ObjectNode read(String key) {
+        byte[] value = map.get(key);
+        return value == null ? Json.readObject("{}") : StoredFormat.read(value);
+    }
+
+    private void update(String key, Map<String, Object> before, Map<String, Object> after) {
+        if (!after.equals(before)) {
+            map.put(key, StoredFormat.write(after));
+        }
+    }
+
     Network network() {
-        byte[] value = map.get(NETWORK);
-        return NetworkJson.read(value == null ? Json.readObject("{}") : StoredFormat.read(value));
+        return NetworkJson.read(read(NETWORK));
     }
 
     void save(Network before, Network after) {
-        Map<String, Object> fields = NetworkJson.write(after);
-        if (!fields.equals(NetworkJson.write(before))) {
-            map.put(NETWORK, StoredFormat.write(fields));
+        update(NETWORK, NetworkJson.write(before), NetworkJson.write(after));
+    }
+
+    Layout layout() {
+        return LayoutJson.read(read(LAYOUT));
+    }
+
+    void save(Layout before, Layout after) {
+        update(LAYOUT, LayoutJson.write(before), LayoutJson.write(after));
+    }
+
+    List<Move> moves() {
+        List<Move> moves = new ArrayList<>();
+        for (JsonNode move : read(MOVES).path(MOVES)) {
+            List<String> pipelines = new ArrayList<>();
+            move.path("pipelines").forEach(name -> pipelines.add(name.asText()));
+            Move.Outcome outcome = Move.Outcome.valueOf(move.path("outcome").asText().toUpperCase(Locale.ROOT).replace(' ', '_'));
+            moves.add(new Move(move.path("time").asText(), pipelines, move.path("stage").asText(), move.path("from").asText(), move.path("to").asText(), outcome, move.path("reason").asText()));
         }
+        return moves;
+    }
+
+    /** They are stored as the API shows them, which is as much a promise as this format. */
+    void save(List<Move> moves) {
+        map.put(MOVES, StoredFormat.write(Map.of(MOVES, moves)));
     }
 }

@@ -1,5 +1,11 @@
 package org.weir.core;
 
+import com.google.common.collect.Sets;
+import org.onosproject.net.AnnotationKeys;
+import org.onosproject.net.Port;
+import org.onosproject.net.device.DeviceService;
+
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -11,7 +17,6 @@ import java.util.Set;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.VlanId;
 import org.onosproject.net.ConnectPoint;
-import org.onosproject.net.DeviceId;
 import org.onosproject.net.Host;
 import org.onosproject.net.Link;
 import org.onosproject.net.PortNumber;
@@ -25,22 +30,41 @@ import org.weir.planner.Network;
  * switch, which goes on forwarding. So what was seen stays until something else takes its place.
  */
 final class Survey {
+    private static final double BYTES_IN_A_MEGABIT = 1e6 / 8;
+    private static final double LEAST_COST = 0.01;
+    private static final double MOST_COST = 1000;
+
+    private final DeviceService devices;
     private final LinkService links;
     private final HostService hosts;
+    private final Liveness liveness;
 
-    Survey(LinkService links, HostService hosts) {
+    Survey(DeviceService devices, LinkService links, HostService hosts, Liveness liveness) {
+        this.devices = devices;
         this.links = links;
         this.hosts = hosts;
+        this.liveness = liveness;
     }
 
-    Network update(Network before, Set<Long> patched, Set<NextHop> wanted, Optional<Long> home) {
+    Set<Long> dead() {
+        return liveness.dead();
+    }
+
+    /** The switches are those that are connected. Others may still forward, so they stay. */
+    Network update(Network before, Set<Long> patched, Set<Long> unpatched, Set<NextHop> wanted) {
         Map<NextHop, Network.Host> found = new HashMap<>();
         for (NextHop hop : wanted) {
             locate(hop)
                     .or(() -> Optional.ofNullable(before.hosts.get(hop)))
                     .ifPresent(host -> found.put(hop, host));
         }
-        return new Network(patched, links(before), found, home);
+        Map<Long, Integer> population = new HashMap<>();
+        for (Host host : hosts.getHosts()) {
+            if (!host.locations().isEmpty() && Devices.isOpenFlow(host.location().deviceId())) {
+                population.merge(Devices.dpid(host.location().deviceId()), 1, Integer::sum);
+            }
+        }
+        return new Network(Sets.union(patched, Sets.difference(before.switches, unpatched)), Sets.union(unpatched, Sets.difference(before.carriers, patched)), links(before), found, population, Sets.difference(dead(), patched));
     }
 
     private List<Network.Link> links(Network before) {
@@ -57,23 +81,32 @@ final class Survey {
                                 Devices.dpid(link.src().deviceId()),
                                 (int) link.src().port().toLong(),
                                 Devices.dpid(link.dst().deviceId()),
-                                (int) link.dst().port().toLong(),
-                                true));
+                                (int) link.dst().port().toLong())
+                        .with(Math.min(MOST_COST, Math.max(LEAST_COST, annotation(link, AnnotationKeys.METRIC).orElse(1.0))),
+                              annotation(link, AnnotationKeys.BANDWIDTH).orElse(Double.POSITIVE_INFINITY) * BYTES_IN_A_MEGABIT,
+                              annotation(link, AnnotationKeys.LATENCY).map(nanos -> nanos / 1e6).orElse(Network.Link.USUAL_LATENCY)));
             }
         }
         for (Network.Link link : before.links) {
             if (isVacant(link.from, link.fromPort, senders)
                     && isVacant(link.to, link.toPort, receivers)) {
-                result.add(new Network.Link(link.from, link.fromPort, link.to, link.toPort, false));
+                result.add(link.with(isDown(link.from, link.fromPort) || isDown(link.to, link.toPort) ? Network.Link.State.DOWN : Network.Link.State.UNCONFIRMED));
             }
         }
         return result;
     }
 
+    private static Optional<Double> annotation(Link link, String key) {
+        return Optional.ofNullable(link.annotations().value(key)).map(com.google.common.primitives.Doubles::tryParse).filter(value -> value > 0);
+    }
+
+    private boolean isDown(long dpid, int number) {
+        Port port = devices.getPort(Devices.id(dpid), PortNumber.portNumber(number));
+        return port != null && !port.isEnabled() && devices.isAvailable(Devices.id(dpid));
+    }
+
     private boolean isVacant(long dpid, int port, Set<ConnectPoint> linked) {
-        ConnectPoint point =
-                new ConnectPoint(
-                        DeviceId.deviceId(Devices.name(dpid)), PortNumber.portNumber(port));
+        ConnectPoint point = new ConnectPoint(Devices.id(dpid), PortNumber.portNumber(port));
         return !linked.contains(point) && hosts.getConnectedHosts(point).isEmpty();
     }
 

@@ -1,13 +1,16 @@
 package org.weir.core;
 
+import org.weir.planner.flow.Group;
+
+import java.util.ArrayList;
+import org.weir.planner.Failover;
+
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.toList;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
-import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -29,7 +32,6 @@ import org.weir.planner.flow.Flow;
  */
 final class SwitchAgent {
     private static final Duration SYNC_PATIENCE = Duration.ofSeconds(10);
-    private static final long SYNC_POLL_MILLIS = 2;
 
     final long dpid;
 
@@ -37,11 +39,15 @@ final class SwitchAgent {
     private final Map<Long, String> operators = new HashMap<>();
     private final Set<Long> cookies = new HashSet<>();
 
-    /** Whether the two collections above are what the switch holds. */
+    /** A switch tells only the ids, so a group from an earlier connection is empty here. */
+    private final Map<Integer, Optional<Failover>> groups = new HashMap<>();
+
+    /** Whether the collections above are what the switch holds. */
     private boolean known;
 
     private boolean cachesAreStale;
     private boolean patched;
+    private @Nullable Deployment lastWanted;
     private volatile @Nullable SwitchException failure;
 
     SwitchAgent(long dpid, Southbound southbound) {
@@ -96,22 +102,66 @@ final class SwitchAgent {
     private void remember(String dump) {
         operators.clear();
         cookies.clear();
+        lastWanted = null;
+        Map<Integer, Optional<Failover>> sent = Map.copyOf(groups);
+        groups.clear();
         for (String line : Splitter.on('\n').omitEmptyStrings().split(dump)) {
             List<String> words = Splitter.on(' ').limit(3).splitToList(line);
             if (words.get(0).equals("operator")) {
                 operators.put(Counters.id(words.get(1)), words.get(2));
             } else if (words.get(0).equals("flow")) {
                 cookies.add(Counters.id(words.get(1)));
+            } else if (words.get(0).equals("group")) {
+                int id = (int) Counters.id(words.get(1));
+                groups.put(id, sent.getOrDefault(id, Optional.empty()));
             }
         }
         known = patched = true;
     }
 
+    boolean lacks(long operator) {
+        return known && !operators.containsKey(operator);
+    }
+
+    /** Returns false if the switch has had this very deployment. */
+    boolean begin(Deployment wanted) {
+        boolean isNew = !wanted.equals(lastWanted);
+        lastWanted = wanted;
+        return isNew;
+    }
+
+    void carry(Deployment wanted, Carriers carriers, int priority) {
+        boolean isFirst = lastWanted == null;
+        if (begin(wanted)) {
+            attempt(() -> carriers.deploy(dpid, wanted, priority, isFirst));
+            lastWanted = failure == null ? wanted : null;
+        }
+    }
+
+    boolean gainsReceiver(Deployment wanted) {
+        return wanted.operators.entrySet().stream().anyMatch(each -> each.getValue().startsWith("(receive") && !operators.containsKey(each.getKey()));
+    }
+
+    private void modifyGroups(List<byte[]> groupMods) {
+        modify(RawMessage.Kind.GROUP_MOD, groupMods);
+        if (failure != null) {
+            groups.clear();
+        }
+    }
+
     void addFlows(Deployment wanted) {
+        List<byte[]> groupMods = new ArrayList<>();
+        wanted.failovers.forEach((id, failover) -> {
+            if (!Optional.of(failover).equals(groups.put(id, Optional.of(failover)))) {
+                groupMods.add(failover.addition());
+            }
+        });
+        modifyGroups(groupMods);
+
         List<Long> missing = List.copyOf(Sets.difference(wanted.flows.keySet(), cookies));
 
         // Table 0 comes last, so that no packet is led to a table that is not ready.
-        modifyFlows(
+        modify(RawMessage.Kind.FLOW_MOD, 
                 missing.stream()
                         .map(cookie -> requireNonNull(wanted.flows.get(cookie)))
                         .sorted(Comparator.comparingInt(flow -> -flow.table))
@@ -122,14 +172,18 @@ final class SwitchAgent {
 
     void deleteFlows(Deployment wanted) {
         List<Long> stale = List.copyOf(Sets.difference(cookies, wanted.flows.keySet()));
-        modifyFlows(Lists.transform(stale, Flow::deletion));
+        modify(RawMessage.Kind.FLOW_MOD, Lists.transform(stale, Flow::deletion));
         stale.forEach(cookies::remove);
+
+        List<Integer> unused = List.copyOf(Sets.difference(groups.keySet(), wanted.failovers.keySet()));
+        modifyGroups(Lists.transform(unused, Group::deletion));
+        unused.forEach(groups::remove);
     }
 
-    private void modifyFlows(List<byte[]> flowMods) {
-        if (!flowMods.isEmpty()) {
+    private void modify(RawMessage.Kind kind, List<byte[]> mods) {
+        if (!mods.isEmpty()) {
             cachesAreStale = true;
-            attempt(() -> southbound.modifyFlows(dpid, flowMods));
+            attempt(() -> southbound.modify(dpid, kind, mods));
         }
     }
 
@@ -150,7 +204,7 @@ final class SwitchAgent {
                                 .append(Operator.format(id))
                                 .append(' ')
                                 .append(definition);
-                        cachesAreStale |= definition.startsWith("(source");
+                        cachesAreStale |= definition.startsWith("(source") || definition.startsWith("(inbox");
                     }
                 });
         if (changes.length() > 0) {
@@ -172,7 +226,7 @@ final class SwitchAgent {
             if (System.nanoTime() - deadline > 0) {
                 throw new SwitchException(dpid, false, "is still updating its cached flows");
             }
-            Uninterruptibles.sleepUninterruptibly(SYNC_POLL_MILLIS, MILLISECONDS);
+            Southbound.pause();
             reply = southbound.ask(dpid, reply.replace("wait", "sync"));
         }
         cachesAreStale = false;

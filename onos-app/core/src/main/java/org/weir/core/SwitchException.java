@@ -1,5 +1,7 @@
 package org.weir.core;
 
+import org.weir.api.SwitchNames;
+
 /** A switch did not do what it was asked. */
 final class SwitchException extends RuntimeException {
     private static final long serialVersionUID = 1L;
@@ -8,7 +10,7 @@ final class SwitchException extends RuntimeException {
     final boolean refused;
 
     SwitchException(long dpid, boolean refused, String reason) {
-        super(Devices.name(dpid) + (refused ? " refused: " : " ") + reason);
+        super(SwitchNames.of(dpid) + (refused ? " refused: " : " ") + reason);
         this.refused = refused;
     }
 }

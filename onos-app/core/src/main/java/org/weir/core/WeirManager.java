@@ -1,5 +1,17 @@
 package org.weir.core;
 
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.onosproject.net.device.DeviceEvent;
+import org.onosproject.net.device.DeviceService;
+import org.onosproject.net.flow.FlowRuleService;
+import org.weir.api.Explanation;
+import org.weir.api.Move;
+import org.weir.api.NetworkStatus;
+import org.weir.api.SwitchNames;
+import org.weir.api.WeirException;
+
 import static java.util.stream.Collectors.toList;
 
 import com.google.common.collect.Sets;
@@ -10,14 +22,14 @@ import java.util.Set;
 import javax.annotation.Nullable;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.core.CoreService;
+import org.onosproject.event.Event;
+import org.onosproject.event.EventListener;
+import org.onosproject.event.ListenerService;
 import org.onosproject.net.config.ConfigFactory;
-import org.onosproject.net.config.NetworkConfigListener;
 import org.onosproject.net.config.NetworkConfigRegistry;
 import org.onosproject.net.config.basics.SubjectFactories;
 import org.onosproject.net.edge.EdgePortService;
-import org.onosproject.net.host.HostListener;
 import org.onosproject.net.host.HostService;
-import org.onosproject.net.link.LinkListener;
 import org.onosproject.net.link.LinkService;
 import org.onosproject.net.packet.PacketProcessor;
 import org.onosproject.net.packet.PacketService;
@@ -47,6 +59,8 @@ public class WeirManager implements WeirService {
     @Reference protected StorageService storage;
     @Reference protected OpenFlowController controller;
     @Reference protected PacketService packets;
+    @Reference protected FlowRuleService flowRules;
+    @Reference protected DeviceService devices;
     @Reference protected LinkService links;
     @Reference protected HostService hosts;
     @Reference protected EdgePortService edges;
@@ -60,98 +74,162 @@ public class WeirManager implements WeirService {
                 }
             };
 
-    private Southbound southbound;
+    /** What has to be undone when the app stops, the latest first. */
+    private final Deque<Runnable> cleanUps = new ArrayDeque<>();
+
+    private volatile Settings settings = Settings.DEFAULT;
     private Fleet fleet;
+    private Deployer deployer;
     private Reconciler reconciler;
-    private Maintenance maintenance;
-    private LinkListener linkListener;
-    private HostListener hostListener;
-    private NetworkConfigListener configListener;
+    private History history;
+    private Health health;
 
     @Activate
     protected void activate() {
         ApplicationId app = core.registerApplication(APP);
-        southbound = new Southbound(controller);
-        fleet = new Fleet(controller, southbound);
-        Survey survey = new Survey(links, hosts);
-        reconciler =
-                new Reconciler(
-                        Store.open(storage),
-                        fleet,
-                        survey,
-                        new Prober(edges, survey),
-                        () -> settings(app));
-
         configs.registerConfigFactory(configFactory);
-        packets.addProcessor(southbound, PacketProcessor.advisor(0));
+        cleanUps.push(() -> configs.unregisterConfigFactory(configFactory));
+        readSettings(app);
+
+        Southbound southbound = new Southbound(controller);
+        Liveness liveness = new Liveness(packets);
+        for (PacketProcessor processor : List.of(southbound, liveness)) {
+            packets.addProcessor(processor, PacketProcessor.advisor(0));
+            cleanUps.push(() -> packets.removeProcessor(processor));
+        }
         controller.addMessageListener(southbound);
-        maintenance = new Maintenance(reconciler);
-        linkListener = event -> maintenance.noteNetworkChange();
-        hostListener = event -> maintenance.noteNetworkChange();
-        configListener = event -> maintenance.noteNetworkChange();
-        links.addListener(linkListener);
-        hosts.addListener(hostListener);
-        configs.addListener(configListener);
+        cleanUps.push(() -> controller.removeMessageListener(southbound));
+
+        Store store = new Store(Store.open(storage, "weir"));
+        Checkpoints checkpoints = new Checkpoints(Store.open(storage, "weir-checkpoints"), southbound);
+        Survey survey = new Survey(devices, links, hosts, liveness);
+        Prober prober = new Prober(edges, survey);
+        fleet = new Fleet(controller, southbound, new Carriers(flowRules, app));
+        cleanUps.push(fleet::close);
+        history = new History(store);
+        health = new Health(fleet, survey, checkpoints, history);
+        deployer = new Deployer(store, fleet, settings);
+        Mover mover = new Mover(deployer, fleet, southbound, history);
+        reconciler = new Reconciler(store, fleet, prober, deployer, new Rounds(deployer, fleet, survey, mover, checkpoints, history, () -> settings));
+
+        Maintenance maintenance = new Maintenance(reconciler);
+        cleanUps.push(maintenance::close);
+        Duration second = Duration.ofSeconds(1);
+        maintenance.every(Duration.ofMillis(100), () -> liveness.check(deployer.plan().situation.network, fleet.connected()));
+        maintenance.every(Duration.ofMillis(200), () -> reconciler.exclusively(() -> checkpoints.takeThoseDue(deployer.plan())));
+        maintenance.every(second, new Balancer(deployer, reconciler, new Meter(fleet), mover)::run);
+        maintenance.every(second, () -> {
+            prober.seek(Sets.union(deployer.current().catalog.nextHops(), deployer.plan().rules.nextHops()), Duration.ZERO);
+            health.checkLimits(deployer.current());
+        });
+        followChanges(app, maintenance);
+    }
+
+    private void followChanges(ApplicationId app, Maintenance maintenance) {
+        listen(links, event -> maintenance.noteNetworkChange());
+        listen(hosts, event -> maintenance.noteNetworkChange());
+        listen(devices, event -> {
+            if (event.type() != DeviceEvent.Type.PORT_STATS_UPDATED) {
+                maintenance.noteNetworkChange();
+            }
+        });
+        listen(configs, event -> {
+            if (event.configClass().equals(WeirConfig.class)) {
+                readSettings(app);
+                maintenance.noteNetworkChange();
+            }
+        });
+        readSettings(app);
+    }
+
+    private <E extends Event<?, ?>, L extends EventListener<E>> void listen(ListenerService<E, L> service, L listener) {
+        service.addListener(listener);
+        cleanUps.push(() -> service.removeListener(listener));
     }
 
     @Deactivate
     protected void deactivate() {
-        configs.removeListener(configListener);
-        hosts.removeListener(hostListener);
-        links.removeListener(linkListener);
-        maintenance.close();
-        controller.removeMessageListener(southbound);
-        packets.removeProcessor(southbound);
-        configs.unregisterConfigFactory(configFactory);
-        fleet.close();
+        cleanUps.forEach(Runnable::run);
+        cleanUps.clear();
     }
 
-    private Settings settings(ApplicationId app) {
+    private void readSettings(ApplicationId app) {
         WeirConfig config = configs.getConfig(app, WeirConfig.class);
-        return config == null ? Settings.DEFAULT : config.settings();
+        settings = config == null ? Settings.DEFAULT : config.settings();
     }
 
     @Override
     public PipelineStatus apply(String name, String epl) {
-        return reconciler.status(reconciler.apply(name, epl), name);
+        return health.status(reconciler.apply(name, epl), name);
     }
 
     @Override
     public void remove(String name) {
-        reconciler.remove(name);
+        reconciler.exclusively(() -> {
+            reconciler.remove(name);
+            history.forget(name);
+        });
     }
 
     @Override
     public List<PipelineStatus> pipelines() {
-        Snapshot now = reconciler.current();
-        return now.catalog.names().stream()
-                .map(name -> reconciler.status(now, name))
-                .collect(toList());
+        Snapshot now = deployer.current();
+        return now.catalog.names().stream().map(name -> health.status(now, name)).collect(toList());
     }
 
     @Override
     public PipelineStatus pipeline(String name) {
-        return reconciler.status(reconciler.current(), name);
+        return health.status(deployer.current(), name);
     }
 
     @Override
     public String epl(String name) {
-        return reconciler.current().epl(name);
+        return deployer.current().epl(name);
+    }
+
+    @Override
+    public Explanation explain(String name, @Nullable String epl) {
+        if (epl != null) {
+            return reconciler.explain(name, epl);
+        }
+        Snapshot now = deployer.current();
+        String trouble = health.status(now, name).detail;
+        return now.reports().explain(now.catalog.find(name).orElseThrow(() -> WeirException.conflict(trouble)), trouble);
+    }
+
+    @Override
+    public NetworkStatus network() {
+        return deployer.current().reports().network(fleet::isConnected);
+    }
+
+    @Override
+    public void drain(String device) {
+        reconciler.drain(SwitchNames.parse(device));
+    }
+
+    @Override
+    public void undrain(String device) {
+        reconciler.undrain(SwitchNames.parse(device));
+    }
+
+    @Override
+    public List<Move> moves() {
+        return history.moves();
     }
 
     @Override
     public Statistics statistics(@Nullable String name) {
-        Snapshot now = reconciler.current();
-        Collection<String> names =
-                name == null ? now.catalog.names() : List.of(reconciler.status(now, name).name);
-        Map<Long, Counters> counters = fleet.counters(now.switches, "stats");
-        reconciler.checkLimits(); // So that the pipelines' states agree with these figures.
+        Snapshot now = deployer.current();
+        Collection<String> names = name == null ? now.catalog.names() : List.of(name);
+        names.forEach(now::epl);
+        Map<Long, Counters> counters = fleet.counters(now.switches(), "stats");
+        health.checkLimits(now); // So that the pipelines' states agree with these figures.
         return now.statistics(names, counters);
     }
 
     @Override
     public Trial prepareTrial(String epl, Trial.Setup setup) {
-        return Trials.prepare(epl, reconciler.current().catalog.published(), setup);
+        return Trials.prepare(epl, deployer.current().catalog.published(), setup);
     }
 
     @Override
@@ -161,17 +239,17 @@ public class WeirManager implements WeirService {
 
     @Override
     public List<RuleStatus> rules(long dpid) {
-        Snapshot now = reconciler.current();
+        Snapshot now = deployer.current();
         Counters counters =
-                fleet.counters(Sets.intersection(now.switches, Set.of(dpid)), "stats")
+                fleet.counters(Sets.intersection(now.switches(), Set.of(dpid)), "stats")
                         .getOrDefault(dpid, new Counters(""));
-        return now.rules.on(dpid).stream()
+        return now.plan.rules.on(dpid).stream()
                 .map(
                         rule ->
                                 new RuleStatus(
                                         rule.entry,
                                         counters.tests.getOrDefault(
-                                                rule.flow(now.network.hosts).cookie, Map.of())))
+                                                rule.flow(now.plan.situation.network.hosts).cookie, Map.of())))
                 .collect(toList());
     }
 }

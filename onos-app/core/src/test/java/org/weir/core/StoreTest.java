@@ -1,5 +1,10 @@
 package org.weir.core;
 
+import java.util.Optional;
+import java.util.Set;
+import org.weir.api.Move;
+import org.weir.planner.Layout;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -37,13 +42,20 @@ class StoreTest {
                 "{`version`:1,`entry`:{`dpid`:7,`match`:{`e_type`:`T`},`actions`:[{`type`:`SET_MIN`,`val`:3}]}}");
         put(
                 "network",
-                "{`version`:1,`switches`:[1,7],`home`:[7],`links`:[{`from`:1,`from_port`:2,`to`:7,`to_port`:3}],"
+                "{`version`:1,`switches`:[1,7],`carriers`:[3],`links`:[{`from`:1,`from_port`:2,`to`:7,`to_port`:3}],"
                         + "`hosts`:[{`address`:`10.0.0.2`,`sought_vlan`:0,`dpid`:7,`port`:1,`mac`:2,`vlan`:0}]}");
 
+        put("layout", "{`version`:1,`instances`:{`-5`:6},`shards`:{`6`:2},`switches`:{`6`:7},`drained`:[1],`moves`:[{`stage`:6,`from`:7,`to`:1}]}");
+        put("moves", "{`version`:1,`moves`:[{`time`:`2026-01-31T12:00:00Z`,`pipelines`:[`a`],`stage`:`line 2`,`from`:`of:1`,`to`:`of:7`,`outcome`:`called off`,`reason`:`why`}]}");
+
+        Layout layout = store.layout();
+        assertThat(layout.with(Optional.empty())).isEqualTo(new Layout(Map.of(-5L, 6L), Map.of(6L, 2), Map.of(6L, 7L), Set.of(1L), Optional.empty()));
+        assertThat(layout.transit.orElseThrow().to).isEqualTo(1);
+        assertThat(store.moves()).extracting(each -> each.outcome).containsExactly(Move.Outcome.CALLED_OFF);
         assertThat(store.catalog().find("a").orElseThrow().pipeline.epl).isEqualTo(EPL);
         assertThat(store.rules().on(7)).hasSize(1);
         Network network = store.network();
-        assertThat(network.home).contains(7L);
+        assertThat(network.carriers).containsExactly(3L);
         assertThat(network.links).extracting(each -> each.toPort).containsExactly(3);
         assertThat(network.hosts.values()).extracting(each -> each.mac).containsExactly(2L);
     }

@@ -1,5 +1,7 @@
 package org.weir.language;
 
+import org.weir.language.plan.Place;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 
@@ -155,6 +157,8 @@ public final class EplCompiler {
         String meaning =
                 occurrences.merge(query.getText(), 1, Integer::sum) + " " + query.getText();
         String identity = annotations.containsKey("Name") ? "named " + label : meaning;
+        Optional<Long> checkpoint = annotations.get("State").stream().findAny().flatMap(StateLimits::checkpoint);
+        Place place = annotations.get("Place").stream().findAny().map(Places::read).orElse(Place.ANYWHERE);
         Map<String, Object> limits = limits(annotations.get("State"), origin, clauses);
         queries.add(
                 () -> {
@@ -180,9 +184,7 @@ public final class EplCompiler {
                             identity,
                             meaning,
                             label,
-                            select,
-                            limits,
-                            written,
+                            select, limits, checkpoint, place, written,
                             sinks(annotations.get("Sink"), selection, verbatim));
                 });
         return Optional.ofNullable(target);

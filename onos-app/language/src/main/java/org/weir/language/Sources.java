@@ -1,5 +1,7 @@
 package org.weir.language;
 
+import java.util.Optional;
+
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
@@ -68,6 +70,7 @@ final class Sources {
         Endpoint address = Addressing.endpoint(source, source.requiredString(Addressing.ADDRESS));
         boolean virtual = source.flag("virtual");
         boolean mirror = source.flag("mirror");
+        Optional<Integer> rate = source.integer("rate", 1, Integer.MAX_VALUE);
         if (virtual && mirror) {
             throw source.error("mirror", "a virtual address has no receiver for the originals");
         } else if (virtual && address.address.isMulticastAddress()) {
@@ -95,8 +98,7 @@ final class Sources {
         return new Source(
                 source.position(),
                 address,
-                virtual,
-                mirror,
+                virtual, mirror, rate,
                 new Framing(format, settings),
                 bindings,
                 size);

@@ -13,6 +13,7 @@ final class StateLimits {
     private static final Pattern SIZE =
             Pattern.compile("(?i)\\s*([0-9]{1,12})\\s*(?:([KMG])i?B?|B)?\\s*");
     private static final long LEAST_BYTES = 64L << 10;
+    private static final long LEAST_CHECKPOINT_MILLIS = 1000;
     private static final long MOST_BYTES = 64L << 30;
 
     private StateLimits() {}
@@ -31,35 +32,28 @@ final class StateLimits {
             throw state.error(
                     "idle", "a pattern has no idle keys: bound its steps with timer:within");
         }
-        idle.ifPresent(
-                text ->
-                        limits.put(
-                                "idle",
-                                Periods.read(
-                                        state.node.getStart(),
-                                        Splitter.onPattern("\\s+|(?<=[0-9])(?=[a-zA-Z])")
-                                                .splitToList(text.strip()))));
+        idle.ifPresent(text -> limits.put("idle", period(state, text)));
         state.finish();
         return limits;
     }
 
+    /** Call before {@link #read}. */
+    static Optional<Long> checkpoint(Annotation state) {
+        Optional<Long> period = state.string("checkpoint").map(text -> period(state, text));
+        if (period.filter(each -> each < LEAST_CHECKPOINT_MILLIS).isPresent()) {
+            throw state.error("checkpoint", "checkpoints are at least 1 sec apart");
+        }
+        return period;
+    }
+
+    private static long period(Annotation state, String text) {
+        return Periods.read(state.node.getStart(), Splitter.onPattern("\\s+|(?<=[0-9])(?=[a-zA-Z])").splitToList(text.strip()));
+    }
+
     private static long bytes(Annotation state, String text) {
         Matcher size = SIZE.matcher(text);
-        double bytes =
-                !size.matches()
-                        ? 0
-                        : Math.scalb(
-                                Double.parseDouble(size.group(1)),
-                                size.group(2) == null
-                                        ? 0
-                                        : 10
-                                                * (1
-                                                        + "KMG"
-                                                                .indexOf(
-                                                                        size.group(2)
-                                                                                .toUpperCase(
-                                                                                        Locale
-                                                                                                .ROOT))));
+        String unit = size.matches() && size.group(2) != null ? size.group(2).toUpperCase(Locale.ROOT) : "B";
+        double bytes = size.matches() ? Math.scalb(Double.parseDouble(size.group(1)), 10 * "BKMG".indexOf(unit)) : 0;
         if (bytes < (double) LEAST_BYTES || bytes > (double) MOST_BYTES) {
             throw state.error("bytes", "bytes must be a size from '64 KB' to '64 GB'");
         }

@@ -1,5 +1,8 @@
 package org.weir.language;
 
+import java.util.HashSet;
+import java.util.Set;
+
 import static java.util.stream.Collectors.toList;
 
 import java.util.ArrayList;
@@ -48,8 +51,19 @@ final class StrictFilters {
             List<ParserRuleContext> operands = new ArrayList<>(first.sum());
             operands.addAll(first.expression());
             checkOperands(operands);
+            checkRepeats(first);
         } else if (only instanceof ParenthesizedContext) {
             check(((ParenthesizedContext) only).expression());
+        }
+    }
+
+    /** Esper's index passes an event once for each time that its value is listed. */
+    private void checkRepeats(ComparisonContext comparison) {
+        Set<Expr> seen = new HashSet<>();
+        for (ExpressionContext value : comparison.NOT() == null ? comparison.expression() : List.<ExpressionContext>of()) {
+            if (!seen.add(expressions.compile(value))) {
+                throw Errors.at(value, "this value is in the list twice");
+            }
         }
     }
 

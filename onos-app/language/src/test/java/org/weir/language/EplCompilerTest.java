@@ -44,7 +44,7 @@ class EplCompilerTest {
     @MethodSource("refusals")
     void refusesWithPlaceAndReason(List<String> example) {
         String marked = example.get(0);
-        String sink = marked.matches("\\^?(select|@State).*") ? SINK : "";
+        String sink = marked.matches("\\^?(select|@State|@Place).*") ? SINK : "";
         WeirException refusal =
                 catchThrowableOfType(
                         WeirException.class,

@@ -175,9 +175,7 @@ public final class Catalog {
         return readers;
     }
 
-    public Homed homed() {
-        return new Homed(programs.values());
-    }
+
 
     public Set<NextHop> nextHops() {
         Set<NextHop> hops = new HashSet<>();

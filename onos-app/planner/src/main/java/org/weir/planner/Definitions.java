@@ -5,7 +5,6 @@ import static org.weir.planner.Sexp.clause;
 import static org.weir.planner.Sexp.clauses;
 import static org.weir.planner.Sexp.expression;
 import static org.weir.planner.Sexp.expressions;
-import static org.weir.planner.Sexp.inputs;
 import static org.weir.planner.Sexp.list;
 import static org.weir.planner.Sexp.quote;
 import static org.weir.planner.Sexp.words;
@@ -24,18 +23,13 @@ import org.weir.language.plan.Receiver;
 import org.weir.language.plan.Sink;
 import org.weir.language.plan.Source;
 
-/** Writes operators in the syntax that switches read. docs/protocol.md describes it. */
+/** Writes the clauses of stateless operators in the syntax that switches read. docs/protocol.md describes it. */
 final class Definitions {
 
     private Definitions() {}
 
     static String source(Framing framing, boolean mirror) {
-        return list(
-                "source",
-                clause("format", framing.format),
-                clause("table", Tables.RESULT),
-                clause("mirror", mirror),
-                clauses(framing.settings));
+        return words(List.of(clause("format", framing.format), clause("table", Tables.RESULT), clause("mirror", mirror), clauses(framing.settings)));
     }
 
     /** A field that no statement uses, and that tells no records apart, is not decoded. */
@@ -44,12 +38,7 @@ final class Definitions {
         for (Binding binding : source.bindings) {
             fields.add(used.get(fields.size()) || binding.required != null ? field(binding) : "-");
         }
-        return list(
-                "decode",
-                inputs(List.of(Operator.idOf(source.address))),
-                clause("format", source.framing.format),
-                clause("size", source.size),
-                list("fields", fields));
+        return words(List.of(clause("format", source.framing.format), clause("size", source.size), list("fields", fields)));
     }
 
     private static String field(Binding binding) {
@@ -63,14 +52,12 @@ final class Definitions {
                         : clause(binding.isPattern ? "like" : "equals", atom(binding.required)));
     }
 
-    static String select(
-            List<Long> inputs, List<Expr> conditions, List<Expr> columns, boolean inserts) {
-        return list(
-                "select",
-                inputs(inputs),
-                expressions("where", conditions),
-                expressions("columns", columns),
-                clause("inserts", inserts));
+    static String select(List<Expr> conditions, List<Expr> columns, boolean inserts) {
+        return words(List.of(expressions("where", conditions), expressions("columns", columns), clause("inserts", inserts)));
+    }
+
+    static String shard(List<Expr> key, int shard, int shards) {
+        return words(List.of(expressions("key", key), clause("shard", shard), clause("shards", shards)));
     }
 
     /** Returns the clauses of an encoder that depend on nothing but its sink. */
@@ -95,14 +82,8 @@ final class Definitions {
                         clause("from-producer", sink.keepsProducer)));
     }
 
-    static String encode(
-            List<Long> inputs, String sink, Endpoint from, List<Receiver> unreachable) {
-        return list(
-                "encode",
-                inputs(inputs),
-                sink,
-                clause("from", quote(from.toString())),
-                receivers("unreachable", unreachable));
+    static String route(Endpoint from, List<Receiver> unreachable) {
+        return words(List.of(clause("from", quote(from.toString())), receivers("unreachable", unreachable)));
     }
 
     private static String receivers(String name, List<Receiver> receivers) {

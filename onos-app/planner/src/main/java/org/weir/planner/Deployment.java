@@ -1,5 +1,6 @@
 package org.weir.planner;
 
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,19 +16,23 @@ public final class Deployment {
     /** By cookie. */
     public final Map<Long, Flow> flows = new LinkedHashMap<>();
 
+    /** By the id of their groups. */
+    public final Map<Integer, Failover> failovers = new HashMap<>();
+
+    /** An unpatched switch gets nothing else, and takes labels only from these ports. */
+    public final List<Hop> hops;
+
+    public final Set<Integer> linkPorts;
+
     /** The next hops that results cannot get to from this switch. */
     public final Set<NextHop> unreachable;
 
-    public final boolean reachesHome;
-
-    Deployment(
-            Map<Long, String> operators,
-            List<Flow> flows,
-            Set<NextHop> unreachable,
-            boolean reachesHome) {
-        this.reachesHome = reachesHome;
+    Deployment(Map<Long, String> operators, List<Flow> flows, Set<Failover> failovers, List<Hop> hops, Set<Integer> linkPorts, Set<NextHop> unreachable) {
         this.operators = operators;
+        this.hops = hops;
+        this.linkPorts = linkPorts;
         this.unreachable = unreachable;
         flows.forEach(flow -> this.flows.put(flow.cookie, flow));
+        failovers.forEach(each -> this.failovers.put(Failover.groupOf(each.port), each));
     }
 }

@@ -1,49 +1,51 @@
 package org.weir.planner;
 
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toList;
-
-import java.util.ArrayList;
+import com.google.common.collect.Lists;
 import java.util.List;
 import java.util.Set;
-import org.weir.language.plan.Endpoint;
 import org.weir.language.plan.NextHop;
 import org.weir.language.plan.Receiver;
 import org.weir.language.plan.Sink;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
 
-/** The operator that serves every statement of a pipeline that has the same sink. */
-final class Encoder {
-    final Operator operator;
-    final List<Long> inputs = new ArrayList<>();
-
-    private final List<Receiver> receivers;
+/** Serves every statement of a pipeline that has the same sink. */
+final class Encoder extends Step {
+    final List<Receiver> receivers;
+    private final Sink sink;
     private final String clauses;
 
-    // Nearly every plan asks for the definition that the last one had.
+    // Nearly every plan asks for the clauses that the last one had.
     private List<Object> lastArguments = List.of();
-    private String lastDefinition = "";
+    private String lastRoute = "";
 
-    Encoder(String pipeline, Sink sink, String clauses) {
-        String name =
-                sink.receivers.stream()
-                        .map(each -> each.endpoint.toString())
-                        .collect(joining(", "));
-        this.operator = new Operator(Operator.idOf("sink", pipeline, clauses), "encode", name);
+    Encoder(Sink sink, String clauses) {
+        super("encode", sink.receivers.stream().map(each -> each.endpoint.toString()).collect(joining(", ")));
         this.receivers = sink.receivers;
+        this.sink = sink;
         this.clauses = clauses;
+        read(sink.key);
+        read(Lists.transform(sink.columns, each -> each.value));
     }
 
-    synchronized String definition(Settings settings, Set<NextHop> reachable) {
-        Endpoint from = settings.sender(receivers.get(0).endpoint.isIpv6());
-        List<Receiver> unreachable =
-                receivers.stream()
-                        .filter(each -> !reachable.contains(each.nextHop))
-                        .collect(toList());
-        List<Object> arguments = List.of(from, unreachable);
+    @Override
+    String clauses() {
+        return clauses;
+    }
+
+    @Override
+    boolean needsOriginals() {
+        return sink.format == null || sink.keepsProducer;
+    }
+
+    /** Returns the clauses that depend on the network. */
+    synchronized String route(Settings settings, Set<NextHop> unreachable) {
+        List<Receiver> cutOff = unreachable.isEmpty() ? List.of() : receivers.stream().filter(each -> unreachable.contains(each.nextHop)).collect(toList());
+        List<Object> arguments = List.of(settings, cutOff);
         if (!arguments.equals(lastArguments)) {
             lastArguments = arguments;
-            lastDefinition = Definitions.encode(inputs, clauses, from, unreachable);
+            lastRoute = Definitions.route(settings.sender(receivers.get(0).endpoint.isIpv6()), cutOff);
         }
-        return lastDefinition;
+        return lastRoute;
     }
 }

@@ -1,5 +1,7 @@
 package org.weir.planner;
 
+import java.util.Optional;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
@@ -15,10 +17,14 @@ public final class Operator {
     public final String kind;
     public final String name;
 
-    Operator(long id, String kind, String name) {
+    /** Its one switch, if it is part of a stage. */
+    public final Optional<Long> home;
+
+    Operator(long id, String kind, String name, Optional<Long> home) {
         this.id = id;
         this.kind = kind;
         this.name = name;
+        this.home = home;
     }
 
     static long idOf(String... identity) {
@@ -27,6 +33,15 @@ public final class Operator {
             hasher.putInt(part.length()).putString(part, UTF_8);
         }
         return hasher.hash().asLong();
+    }
+
+    /** Returns an id for something that belongs to an operator. */
+    static long idOf(long owner, long part) {
+        return Hashing.murmur3_128().newHasher().putLong(owner).putLong(part).hash().asLong();
+    }
+
+    static long inputOf(long state, int index) {
+        return idOf("input", format(state), Integer.toString(index));
     }
 
     static long idOf(Endpoint source) {

@@ -1,43 +1,53 @@
 package org.weir.planner;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.collect.Iterables;
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.LinkedListMultimap;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
+import com.google.common.collect.SetMultimap;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.weir.language.plan.Expr;
 import org.weir.language.plan.NextHop;
 import org.weir.language.plan.Pipeline;
+import org.weir.language.plan.Place;
 import org.weir.language.plan.Query;
 import org.weir.language.plan.Receiver;
 import org.weir.language.plan.Select;
 import org.weir.language.plan.Sink;
 import org.weir.language.plan.Source;
-import org.weir.language.plan.Stateful;
 import org.weir.language.plan.Stream;
+import org.weir.language.plan.Type;
+import static java.util.Objects.requireNonNull;
 
 /** A pipeline as operators, as far as they depend on no other pipeline and not on the network. */
 public final class Program {
+    /** Each takes a channel, and a switch has room for only so many. */
+    private static final int MOST_TREES = 256;
+
     public final Pipeline pipeline;
     public final List<Source> sources = new ArrayList<>();
     public final List<Receiver> receivers = new ArrayList<>();
     public final Set<NextHop> nextHops = new LinkedHashSet<>();
 
-    /** The definitions of the operators between decoders and encoders. */
-    final Map<Long, String> steps = new HashMap<>();
+    /** All operators after the decoders. */
+    final Map<Long, Node> nodes = new LinkedHashMap<>();
+
+    /** The encoders that each statement's last operator feeds. */
+    final SetMultimap<Long, Long> sinks = LinkedHashMultimap.create();
 
     int statefulOperators;
 
-    final Map<String, Encoder> encoders = new LinkedHashMap<>();
+    /** In milliseconds. */
+    public double maxLatency = Place.ANYWHERE.latency;
 
     /** The fields that its statements read, by the stream that they read them from. */
     final Map<Stream, BitSet> usedFields = new HashMap<>();
@@ -45,59 +55,47 @@ public final class Program {
     /** For each stream whose rows keep another stream's fields, that other stream. */
     final Map<Stream, Stream> aliases = new HashMap<>();
 
-    private final Map<Long, Operator> operators = new LinkedHashMap<>();
+    /** Whether none of its operators can come to depend on where another one runs. */
+    final boolean isPlain;
+
+    /** The encoders of statements with several sinks, whose rows travel as a tree. */
+    final Set<Long> treeEnds = new HashSet<>();
 
     Program(Pipeline pipeline) {
         this.pipeline = pipeline;
-        pipeline.streams.forEach(this::addSource);
-
-        Map<Stream, List<Long>> writers = new LinkedHashMap<>();
+        pipeline.streams.stream().map(each -> each.source).filter(Objects::nonNull).forEach(sources::add);
+        ListMultimap<Stream, Long> writers = LinkedListMultimap.create();
         for (Query query : pipeline.queries) {
             long id = addSelect(query);
             if (query.target != null && query.target.writers > 1) {
-                writers.computeIfAbsent(query.target, stream -> new ArrayList<>()).add(id);
+                writers.put(query.target, id);
             }
             query.sinks.forEach(sink -> addSink(query, id, sink));
+            maxLatency = Math.min(maxLatency, query.place.latency);
         }
-        writers.forEach(
-                (stream, ids) -> {
-                    add(new Operator(Operator.idOf(stream), "select", stream.name));
-                    steps.put(
-                            Operator.idOf(stream),
-                            Definitions.select(ids, List.of(), List.of(), false));
-                });
-        encoders.values().forEach(each -> add(each.operator));
-    }
-
-    /** Includes its sources, which other pipelines may share. */
-    public Collection<Operator> operators() {
-        return Collections.unmodifiableCollection(operators.values());
+        for (Stream stream : writers.keySet()) {
+            Select all = new Select(stream, null, List.of(), List.of());
+            add(Operator.idOf(stream), new SelectStep(stream.name, all, false, Place.ANYWHERE), List.copyOf(writers.get(stream)));
+        }
+        isPlain = statefulOperators == 0 && writers.isEmpty()
+                && pipeline.streams.stream().noneMatch(each -> each.isPublic)
+                && pipeline.queries.stream().noneMatch(each -> each.place.namesSwitches());
+        sinks.asMap().values().stream().filter(each -> each.size() > 1).limit(MOST_TREES).forEach(treeEnds::addAll);
     }
 
     int size() {
-        return operators.size();
+        return nodes.size() + 2 * sources.size();
     }
 
-    private void add(Operator operator) {
-        operators.put(operator.id, operator);
-    }
-
-    private void addSource(Stream stream) {
-        Source source = stream.source;
-        if (source != null) {
-            sources.add(source);
-            add(new Operator(Operator.idOf(source.address), "source", source.address.toString()));
-            add(new Operator(Operator.idOf(stream), "decode", stream.name));
-        }
+    private void add(long id, Step step, List<Long> inputs) {
+        nodes.put(id, new Node(id, step, inputs));
     }
 
     private long addSelect(Query query) {
         Stream target = query.target;
-        long id =
-                target != null && target.writers == 1
-                        ? Operator.idOf(target)
-                        : Operator.idOf("query", pipeline.name, query.identity);
-        addSelect(query, query.select, id, "", target != null);
+        long id = target != null && target.writers == 1 ? Operator.idOf(target) : Operator.idOf("query", pipeline.name, query.identity);
+        Place place = query.select.stateful == null ? query.place : Place.ANYWHERE;
+        add(id, new SelectStep(query.label, query.select, target != null, place), List.of(addInput(query, query.select, "")));
         if (target != null && query.select.stream != null && query.select.columns.isEmpty()) {
             aliases.put(target, query.select.stream);
         }
@@ -105,42 +103,43 @@ public final class Program {
     }
 
     /** The path tells the steps of one statement apart. It is empty for the last. */
-    private void addSelect(Query query, Select select, long id, String path, boolean inserts) {
-        long input;
+    private long addInput(Query query, Select select, String path) {
         if (select.stream != null) {
-            input = Operator.idOf(select.stream);
             use(select.stream, select.conditions);
             use(select.stream, select.columns);
-        } else {
-            input = addStateful(query, requireNonNull(select.stateful), path);
+            return Operator.idOf(select.stream);
         }
-        add(new Operator(id, "select", query.label + (path.isEmpty() ? "" : ", input")));
-        steps.put(
-                id, Definitions.select(List.of(input), select.conditions, select.columns, inserts));
-    }
-
-    private long addStateful(Query query, Stateful step, String path) {
-        List<Long> inputs = new ArrayList<>();
-        for (Select input : step.inputs) {
-            String below = path + "/" + inputs.size();
-            inputs.add(Operator.idOf("input", pipeline.name, query.meaning, below));
-            addSelect(query, input, Iterables.getLast(inputs), below, false);
-        }
+        StateStep step = new StateStep(requireNonNull(select.stateful), query, path.isEmpty());
         long id = Operator.idOf("state", pipeline.name, query.meaning, path);
-        add(new Operator(id, StateDefinitions.kind(step), query.label));
-        steps.put(id, StateDefinitions.define(step, inputs, query.limits));
+        List<Long> inputs = new ArrayList<>();
+        for (Select input : step.stateful.inputs) {
+            long inputId = Operator.inputOf(id, inputs.size());
+            add(inputId, new SelectStep(query.label + ", input", step.splits ? withSummary(input) : input, false, Place.ANYWHERE), List.of(addInput(query, input, path + "/" + inputs.size())));
+            inputs.add(inputId);
+        }
+        add(id, step, inputs);
         statefulOperators++;
         return id;
     }
 
+    /** An event has the same shape as a summary, so a partial aggregate can come and go. */
+    private static Select withSummary(Select input) {
+        List<Expr> columns = new ArrayList<>(input.columns);
+        columns.add(Expr.constant(Type.STRING, null));
+        return new Select(input.stream, input.stateful, input.conditions, columns);
+    }
+
     private void addSink(Query query, long input, Sink sink) {
         String clauses = Definitions.sink(sink);
-        if (!encoders.containsKey(clauses)) {
-            encoders.put(clauses, new Encoder(pipeline.name, sink, clauses));
+        long id = Operator.idOf("sink", pipeline.name, clauses);
+        if (!nodes.containsKey(id)) {
+            add(id, new Encoder(sink, clauses), new ArrayList<>());
             receivers.addAll(sink.receivers);
             sink.receivers.forEach(each -> nextHops.add(each.nextHop));
         }
-        requireNonNull(encoders.get(clauses)).inputs.add(input);
+        requireNonNull(nodes.get(id)).inputs.add(input);
+        sinks.put(input, id);
+
         Stream passed = query.select.stream;
         if (passed != null && query.select.columns.isEmpty()) {
             use(passed, sink.key);

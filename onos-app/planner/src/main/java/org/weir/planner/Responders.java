@@ -20,7 +20,7 @@ final class Responders {
 
     static Flow answerFor(InetAddress address, int priority) {
         Actions reply =
-                new Actions().move(Oxm.ETH_SRC, Oxm.ETH_DST, 0).set(Oxm.ETH_SRC, Tables.MAC);
+                new Actions().move(Oxm.ETH_SRC, Oxm.ETH_DST, 0).set(Oxm.ETH_SRC, Labels.MAC);
         Match request =
                 address instanceof Inet6Address
                         ? advertise(address.getAddress(), reply)
@@ -32,7 +32,7 @@ final class Responders {
         reply.set(Oxm.ARP_OP, ARP_REPLY)
                 .move(Oxm.ARP_SHA, Oxm.ARP_THA, 0)
                 .move(Oxm.ARP_SPA, Oxm.ARP_TPA, 0)
-                .set(Oxm.ARP_SHA, Tables.MAC)
+                .set(Oxm.ARP_SHA, Labels.MAC)
                 .set(Oxm.ARP_SPA, address);
         return Match.ANY
                 .with(Oxm.ETH_TYPE, Match.ARP)
@@ -44,7 +44,7 @@ final class Responders {
     private static Match advertise(byte[] address, Actions reply) {
         reply.move(Oxm.IPV6_SRC, Oxm.IPV6_DST, 0)
                 .set(Oxm.IPV6_SRC, address)
-                .set(Oxm.ND_SLL, Tables.MAC)
+                .set(Oxm.ND_SLL, Labels.MAC)
                 .set(Oxm.ND_OPTIONS_TYPE, TARGET_ADDRESS_OPTION)
                 .set(Oxm.ND_RESERVED, SOLICITED_AND_OVERRIDE)
                 .set(Oxm.ICMPV6_TYPE, NEIGHBOR_ADVERTISEMENT);

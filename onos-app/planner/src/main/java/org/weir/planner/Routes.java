@@ -1,60 +1,104 @@
 package org.weir.planner;
 
-import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.ListMultimap;
-import java.util.Comparator;
-import java.util.HashMap;
+import com.google.common.collect.Collections2;
+import com.google.common.collect.Table;
+import com.google.common.collect.TreeBasedTable;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.PriorityQueue;
+import java.util.Set;
+import org.weir.language.plan.Receiver;
+import org.weir.planner.placement.Topology;
 
-/** For each switch that has a receiver, a tree of shortest paths toward it. */
+/** The ways that rows take, and their rates. */
 final class Routes {
-    /** Makes an unconfirmed link the last resort. */
-    private static final long UNCONFIRMED_COST = 1_000_000;
+    static final String INGRESS = "ingress";
+    static final String EGRESS = "egress";
 
-    private final ListMultimap<Long, Network.Link> incoming = ArrayListMultimap.create();
-    private final Map<Long, Map<Long, Integer>> trees = new HashMap<>();
+    static final class Route {
+        final String from;
+        final String to;
+        final List<Integer> links;
 
-    Routes(Network network) {
-        network.links.stream()
-                .filter(
-                        link ->
-                                network.switches.contains(link.from)
-                                        && network.switches.contains(link.to))
-                .sorted(
-                        Comparator.<Network.Link>comparingLong(link -> link.from)
-                                .thenComparingInt(link -> link.fromPort))
-                .forEach(link -> incoming.put(link.to, link));
+        /** In bytes a second. */
+        final double rate;
+
+        final boolean endsAtHost;
+
+        Route(String from, String to, List<Integer> links, double rate, boolean endsAtHost) {
+            this.from = from;
+            this.to = to;
+            this.links = links;
+            this.rate = rate;
+            this.endsAtHost = endsAtHost;
+        }
     }
 
-    /** Returns the port by which a frame leaves a switch, on its way to a host. */
-    Optional<Integer> port(long from, Network.Host host) {
-        return from == host.dpid ? Optional.of(host.port) : port(from, host.dpid);
+    private final Graph graph;
+    private final Layout layout;
+    private final Situation situation;
+    private final Topology topology;
+    private final Rates rates;
+
+    Routes(Graph graph, Layout layout, Situation situation, Rates rates) {
+        this.graph = graph;
+        this.layout = layout;
+        this.situation = situation;
+        this.topology = situation.topology;
+        this.rates = rates;
     }
 
-    Optional<Integer> port(long from, long to) {
-        return Optional.ofNullable(trees.computeIfAbsent(to, this::tree).get(from));
+    /** Returns those that no placement can change. */
+    List<Route> fixed() {
+        return of(Collections2.filter(graph.channels.values(), each -> each.to == null && each.lanes.values().iterator().next().from == null), graph.nodes.keySet());
     }
 
-    private Map<Long, Integer> tree(long root) {
-        Map<Long, Integer> ports = new HashMap<>();
-        Map<Long, Long> costs = new HashMap<>(Map.of(root, 0L));
-        var queue =
-                new PriorityQueue<Map.Entry<Long, Long>>(
-                        Map.Entry.<Long, Long>comparingByValue()
-                                .thenComparing(Map.Entry.comparingByKey()));
-        for (queue.add(Map.entry(root, 0L)); !queue.isEmpty(); ) {
-            Map.Entry<Long, Long> reached = queue.remove();
-            for (Network.Link link : incoming.get(reached.getKey())) {
-                long cost = reached.getValue() + (link.live ? 1 : UNCONFIRMED_COST);
-                if (cost < costs.getOrDefault(link.from, Long.MAX_VALUE)) {
-                    costs.put(link.from, cost);
-                    ports.put(link.from, link.fromPort);
-                    queue.add(Map.entry(link.from, cost));
-                }
+    List<Route> all() {
+        return of(graph.channels.values(), graph.nodes.keySet());
+    }
+
+    List<Route> of(Program program) {
+        return of(graph.channelsOf(program), graph.members(program).keySet());
+    }
+
+    private List<Route> of(Collection<Channel> channels, Set<Long> nodes) {
+        List<Route> routes = new ArrayList<>();
+        channels.forEach(channel -> addChannel(channel, routes));
+        nodes.stream().map(graph::node).filter(node -> node.step instanceof Encoder).forEach(node -> addEncoder(node, routes));
+        return routes;
+    }
+
+    private Optional<Integer> indexOf(Stage stage) {
+        return layout.switchOf(stage).map(topology::index).filter(at -> at != Topology.NONE);
+    }
+
+    private void addChannel(Channel channel, List<Route> routes) {
+        Set<Integer> ends = channel.to == null ? situation.egressOf(channel) : indexOf(channel.to).map(Set::of).orElse(Set.of());
+        Table<String, Integer, Double> starts = TreeBasedTable.create();
+        for (Channel.Lane lane : channel.lanes.values()) {
+            Rates.Flow flow = rates.of(lane, layout.drained);
+            Map<Integer, Double> rows = lane.from == null ? flow.bySwitch() : indexOf(lane.from).map(at -> Map.of(at, flow.total)).orElse(Map.of());
+            Map<Integer, Double> sums = starts.row(lane.from == null ? INGRESS : lane.from.name);
+            rows.forEach((at, rate) -> sums.put(at, sums.getOrDefault(at, 0.0) + rate * rates.rowBytes(channel, lane)));
+        }
+        for (Table.Cell<String, Integer, Double> start : starts.cellSet()) {
+            List<Integer> links = topology.tree(start.getColumnKey(), ends);
+            if (!links.isEmpty()) {
+                routes.add(new Route(start.getRowKey(), channel.to == null ? EGRESS : channel.to.name, links, start.getValue(), false));
             }
         }
-        return ports;
+    }
+
+    private void addEncoder(Node encoder, List<Route> routes) {
+        Rates.Flow flow = rates.input(encoder);
+        boolean isRemote = graph.egress.containsKey(encoder.id);
+        Map<Integer, Double> starts = !isRemote ? flow.bySwitch() : situation.egressOf(encoder).map(dpid -> Map.of(topology.index(dpid), flow.total)).orElse(Map.of());
+        List<Receiver> receivers = ((Encoder) encoder.step).receivers;
+        for (Receiver receiver : receivers) {
+            situation.locate(receiver.nextHop).ifPresent(end ->
+                    starts.forEach((start, rate) -> routes.add(new Route(isRemote ? EGRESS : INGRESS, receiver.endpoint.toString(), topology.path(start, end), rate * rates.recordBytes(encoder) / receivers.size(), true))));
+        }
     }
 }

@@ -85,7 +85,7 @@ final class Sexp {
     }
 
     static String list(String head, List<String> items) {
-        return items.isEmpty() ? "(" + head + ")" : "(" + head + " " + words(items) + ")";
+        return ("(" + head + " " + words(items)).stripTrailing() + ")";
     }
 
     static String words(List<String> items) {

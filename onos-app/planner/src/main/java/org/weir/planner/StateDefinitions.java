@@ -1,8 +1,9 @@
 package org.weir.planner;
 
+import org.weir.language.plan.Select;
+
 import static java.util.stream.Collectors.toList;
 import static org.weir.planner.Sexp.clause;
-import static org.weir.planner.Sexp.clauses;
 import static org.weir.planner.Sexp.expressions;
 import static org.weir.planner.Sexp.inputs;
 import static org.weir.planner.Sexp.list;
@@ -11,7 +12,6 @@ import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.weir.language.plan.Aggregation;
 import org.weir.language.plan.Join;
@@ -27,26 +27,28 @@ final class StateDefinitions {
         return step instanceof Aggregation ? "window" : step instanceof Join ? "join" : "pattern";
     }
 
-    static String define(Stateful step, List<Long> ids, Map<String, Object> limits) {
-        List<String> items = new ArrayList<>();
-        items.add(inputs(ids));
-        items.add(limits.isEmpty() ? "" : list("limits", clauses(limits)));
-        items.add(
-                list(
-                        "takes",
-                        Lists.transform(
-                                step.inputs,
-                                input ->
-                                        list(
-                                                "row",
-                                                Lists.transform(
-                                                        input.columns,
-                                                        each -> each.type.toString())))));
-        items.addAll(
-                step instanceof Aggregation
-                        ? aggregation((Aggregation) step)
-                        : step instanceof Join ? join((Join) step) : pattern((Matching) step));
-        return list(kind(step), items);
+    static String define(Stateful step, boolean merges) {
+        List<String> items = new ArrayList<>(List.of(takes(step, merges)));
+        items.addAll(step instanceof Aggregation ? aggregation((Aggregation) step) : step instanceof Join ? join((Join) step) : pattern((Matching) step));
+        items.add(clause("merges", merges));
+        return Sexp.words(items);
+    }
+
+    /** Events that fail the window's condition still start its batches, so they are a group. */
+    static String partial(Aggregation step) {
+        List<Integer> key = new ArrayList<>(step.groups);
+        step.condition.ifPresent(key::add);
+        return Sexp.words(List.of(takes(step, true), numbers("group", key), calls("aggregates", step.aggregates)));
+    }
+
+    private static String takes(Stateful step, boolean withSummary) {
+        List<String> rows = new ArrayList<>();
+        for (Select input : step.inputs) {
+            List<String> types = new ArrayList<>(Lists.transform(input.columns, each -> each.type.toString()));
+            types.addAll(withSummary ? List.of("string") : List.of());
+            rows.add(list("row", types));
+        }
+        return list("takes", rows);
     }
 
     /** A clause without numbers is left out. */

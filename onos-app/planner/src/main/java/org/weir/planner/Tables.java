@@ -1,11 +1,14 @@
 package org.weir.planner;
 
+import com.google.common.collect.Lists;
+import java.util.Map;
+import java.util.function.Supplier;
+import static java.util.stream.Collectors.toSet;
+
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
-import javax.annotation.Nullable;
 import org.weir.language.plan.Endpoint;
 import org.weir.language.plan.NextHop;
 import org.weir.language.plan.Source;
@@ -25,26 +28,28 @@ public final class Tables {
     static final int LINK = 203;
     public static final int LABEL = 204;
 
-    /** Results come from it, and it answers for virtual addresses. */
-    public static final long MAC = 0x02_57_45_49_52_00L;
-
     // State goes in the metadata, since ONOS cannot parse a packet-in that has higher registers.
     public static final int RULE_SEEN_BIT = 62;
     private static final int SOURCE_SEEN_BIT = 63;
     private static final int PORT_OFFSET = 32;
     private static final int PORT_BITS = 16;
 
-    private static final long LABEL_PREFIX = 0x06L << 40;
-    private static final long LABEL_MASK = 0xffL << 40;
     private static final int FIRST_FRAGMENT = 1;
+    private static final int DETOUR = 200;
     private static final int SPECIFIC = 100;
     private static final int FALLBACK = 0;
 
     private final int priority;
     private final List<Flow> flows = new ArrayList<>();
 
-    Tables(int priority) {
+    private final Set<Integer> protectedPorts;
+    private final Map<List<Object>, Flow> known;
+
+    /** The known flows are shared with other switches. */
+    Tables(int priority, Set<Failover> failovers, Map<List<Object>, Flow> known) {
         this.priority = priority;
+        this.protectedPorts = failovers.stream().map(each -> each.port).collect(toSet());
+        this.known = known;
     }
 
     List<Flow> flows() {
@@ -67,93 +72,76 @@ public final class Tables {
         for (int table : List.of(RESULT, LINK, LABEL)) {
             add(table, FALLBACK, Match.ANY, new Actions());
         }
-        Match labelled =
-                Match.ANY.with(Oxm.ETH_SRC, MAC).with(Oxm.ETH_DST, LABEL_PREFIX, LABEL_MASK);
+        Match labelled = Match.ANY.with(Oxm.ETH_SRC, Labels.MAC, Labels.SOURCE_MASK).with(Oxm.ETH_DST, Labels.PREFIX, Labels.PREFIX_MASK);
         add(0, priority + 1, labelled, new Actions().resubmit(LINK));
+        add(LABEL, SPECIFIC, Match.ANY.with(Oxm.ETH_DST, Labels.ECHO), new Actions().set(Oxm.ETH_DST, Labels.ECHOED).output(Actions.IN_PORT));
+        add(RESULT, SPECIFIC + 1, labelled, new Actions().resubmit(LABEL));
     }
 
     /** Runs a source's operators on the events that enter here. */
     void intercept(Source source) {
-        intercept(source, new Actions(), true);
+        Endpoint endpoint = source.address;
+        addKnown(List.of(endpoint, 0), () -> enter(endpoint, Oxm.UDP_DST, endpoint.port));
+        addKnown(List.of(endpoint.address, 1), () -> enter(endpoint, Oxm.IP_FRAG, FIRST_FRAGMENT));
+        addKnown(List.of(endpoint, 2), () -> run(source));
+        if (source.virtual) {
+            addKnown(List.of(endpoint.address, 3), () -> Responders.answerFor(endpoint.address, priority));
+        }
     }
 
-    /** Does the same for the copies that other switches send. */
-    void takeCopies(Source source) {
-        add(
-                LABEL,
-                SPECIFIC,
-                Match.ANY.with(Oxm.ETH_DST, labelOf(source)),
-                run(source, new Actions()));
+    private void addKnown(List<Object> key, Supplier<Flow> flow) {
+        flows.add(known.computeIfAbsent(key, unused -> flow.get()));
     }
 
-    /** Sends events on to the home switch. Here, only what no schema takes is picked out. */
-    void sendHome(Source source, Optional<Integer> port) {
-        Actions copy =
-                new Actions()
-                        .set(Oxm.ETH_SRC, MAC)
-                        .set(Oxm.ETH_DST, labelOf(source))
-                        .resubmit(LABEL);
-        intercept(source, new Actions().onCopy(copy), !source.virtual);
-        port.ifPresent(
-                out ->
-                        add(
-                                LABEL,
-                                SPECIFIC,
-                                Match.ANY.with(Oxm.ETH_DST, labelOf(source)),
-                                new Actions().output(out)));
-    }
-
-    private static Actions run(Source source, Actions before) {
-        return before.event(EventAction.OPERATOR, Operator.idOf(source.address));
+    private static Match udpTo(Endpoint endpoint) {
+        return Match.ANY.toHost(endpoint.address).with(Oxm.IP_PROTO, Match.UDP);
     }
 
     /** A switch hides a fragment's port from lookups but not from actions, so it is copied. */
-    private void intercept(Source source, Actions first, boolean runs) {
-        Endpoint endpoint = source.address;
-        Match udp = Match.ANY.toHost(endpoint.address).with(Oxm.IP_PROTO, Match.UDP);
-        Match unseen = udp.with(Oxm.METADATA, 0, 1L << SOURCE_SEEN_BIT);
-        Actions enter =
-                new Actions()
-                        .setBit(Oxm.METADATA, SOURCE_SEEN_BIT)
-                        .move(Oxm.UDP_DST, Oxm.METADATA, PORT_OFFSET)
-                        .resubmit(EDGE);
-        add(0, priority, unseen.with(Oxm.UDP_DST, endpoint.port), enter);
-        add(0, priority, unseen.with(Oxm.IP_FRAG, FIRST_FRAGMENT), enter);
+    private Flow enter(Endpoint endpoint, Oxm field, int value) {
+        Match unseen = udpTo(endpoint).with(Oxm.METADATA, 0, 1L << SOURCE_SEEN_BIT);
+        return new Flow(0, priority, unseen.with(field, value), new Actions().setBit(Oxm.METADATA, SOURCE_SEEN_BIT).move(Oxm.UDP_DST, Oxm.METADATA, PORT_OFFSET).resubmit(EDGE));
+    }
 
-        Actions run = runs ? run(source, first) : first;
+    private static Flow run(Source source) {
+        Actions run = new Actions().event(EventAction.OPERATOR, Operator.idOf(source.address));
         long portMask = ((1L << PORT_BITS) - 1) << PORT_OFFSET;
-        Match toPort = udp.with(Oxm.METADATA, (long) endpoint.port << PORT_OFFSET, portMask);
-        add(SOURCE, SPECIFIC, toPort, source.virtual ? run : run.resubmit(0));
-        if (source.virtual) {
-            flows.add(Responders.answerFor(endpoint.address, priority));
-        }
-    }
-
-    private static long labelOf(Source source) {
-        return LABEL_PREFIX | Operator.idOf(source.address) >>> 24;
-    }
-
-    private static long labelOf(NextHop hop) {
-        return LABEL_PREFIX | Operator.idOf("label", hop.toString()) >>> 24;
+        Match toPort = udpTo(source.address).with(Oxm.METADATA, (long) source.address.port << PORT_OFFSET, portMask);
+        return new Flow(SOURCE, SPECIFIC, toPort, source.virtual ? run : run.resubmit(0));
     }
 
     void label(InetAddress receiver, NextHop hop) {
-        add(
-                RESULT,
-                SPECIFIC,
-                Match.ANY.toHost(receiver),
-                new Actions().set(Oxm.ETH_DST, labelOf(hop)).resubmit(LABEL));
+        addKnown(List.of(receiver, hop), () -> new Flow(RESULT, SPECIFIC, Match.ANY.toHost(receiver), new Actions().set(Oxm.ETH_DST, Labels.of(hop)).resubmit(LABEL)));
     }
 
-    /** The host is given at the last switch, which makes the frame an ordinary one. */
-    void forward(NextHop hop, int port, @Nullable Network.Host host) {
+    void forward(Hop hop) {
+        addKnown(List.of(hop, List.copyOf(Lists.transform(hop.ports, protectedPorts::contains))), () -> hop.isDetour ? detour(hop) : route(hop));
+    }
+
+    /** A detour has no backup of its own, so it cannot loop. At its end, a frame may turn back. */
+    private static Flow detour(Hop hop) {
+        Actions actions = hop.arrives ? new Actions().set(Oxm.ETH_SRC, Labels.MAC) : new Actions();
+        hop.ports.forEach(actions::output);
+        if (hop.ports.isEmpty()) {
+            actions.forgetInPort().resubmit(LABEL);
+        }
+        return new Flow(LABEL, DETOUR, Match.ANY.with(Oxm.ETH_SRC, hop.label), actions);
+    }
+
+    private Flow route(Hop hop) {
         Actions actions = new Actions();
-        if (host != null) {
-            actions.set(Oxm.ETH_DST, host.mac);
-            if (host.vlan != 0) {
-                actions.pushVlan(host.vlan);
+        if (hop.host != null) {
+            actions.set(Oxm.ETH_DST, hop.host.mac);
+            if (hop.host.vlan != 0) {
+                actions.pushVlan(hop.host.vlan);
             }
         }
-        add(LABEL, SPECIFIC, Match.ANY.with(Oxm.ETH_DST, labelOf(hop)), actions.output(port));
+        for (int port : hop.ports) {
+if (protectedPorts.contains(port)) { actions.group(Failover.groupOf(port)); } else { actions.output(port); }
+        }
+        if (hop.arrives) {
+            actions.event(EventAction.OPERATOR, Operators.INBOX);
+        }
+        return new Flow(LABEL, SPECIFIC, Match.ANY.with(Oxm.ETH_DST, hop.label), actions);
     }
 }

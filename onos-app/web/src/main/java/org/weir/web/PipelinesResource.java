@@ -37,17 +37,28 @@ public class PipelinesResource {
         return json(weir().apply(text(pipeline, "name"), text(pipeline, "epl")));
     }
 
-    /** Takes the EPL itself, or a JSON object that holds it. No EPL starts with a brace. */
     @PUT
     @Path("pipelines/{name}")
     public Response put(@PathParam("name") String name, InputStream body) throws IOException {
+        return json(weir().apply(name, eplIn(body)));
+    }
+
+    @GET
+    @Path("pipelines/{name}/plan")
+    public Response explain(@PathParam("name") String name) {
+        return json(weir().explain(name, null));
+    }
+
+    @POST
+    @Path("pipelines/{name}/plan")
+    public Response explainText(@PathParam("name") String name, InputStream body) throws IOException {
+        return json(weir().explain(name, eplIn(body)));
+    }
+
+    /** Takes the EPL itself, or a JSON object that holds it. No EPL starts with a brace. */
+    private static String eplIn(InputStream body) throws IOException {
         String text = Text.read(body);
-        return json(
-                weir().apply(
-                                name,
-                                text.stripLeading().startsWith("{")
-                                        ? text(Json.readObject(text), "epl")
-                                        : text));
+        return text.stripLeading().startsWith("{") ? text(Json.readObject(text), "epl") : text;
     }
 
     private static String text(JsonNode object, String key) {

@@ -1,5 +1,7 @@
 package org.weir.language.plan;
 
+import java.util.Optional;
+
 import com.google.common.collect.ImmutableMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +23,10 @@ public final class Query {
     /** Limits on its state, by the names that the clauses of an operator have. */
     public final Map<String, Object> limits;
 
+    /** The milliseconds between checkpoints of its state. */
+    public final Optional<Long> checkpoint;
+
+    public final Place place;
     public final @Nullable Stream target;
     public final List<Sink> sinks;
 
@@ -29,7 +35,7 @@ public final class Query {
             String meaning,
             String label,
             Select select,
-            Map<String, Object> limits,
+            Map<String, Object> limits, Optional<Long> checkpoint, Place place,
             @Nullable Stream target,
             List<Sink> sinks) {
         this.identity = identity;
@@ -37,7 +43,7 @@ public final class Query {
         this.label = label;
         this.select = select;
         this.limits = ImmutableMap.copyOf(limits);
-        this.target = target;
+        this.checkpoint = checkpoint; this.place = place; this.target = target;
         this.sinks = List.copyOf(sinks);
     }
 }

@@ -1,5 +1,7 @@
 package org.weir.language.plan;
 
+import java.util.Optional;
+
 import java.util.List;
 
 /** Where a schema's events are sent, and how they are read. */
@@ -8,6 +10,10 @@ public final class Source {
     public final Endpoint address;
     public final boolean virtual;
     public final boolean mirror;
+
+    /** The events a second that the user expects. */
+    public final Optional<Integer> rate;
+
     public final Framing framing;
 
     /** One for each field of the schema, then any that only tell its records from others. */
@@ -20,7 +26,7 @@ public final class Source {
             Position position,
             Endpoint address,
             boolean virtual,
-            boolean mirror,
+            boolean mirror, Optional<Integer> rate,
             Framing framing,
             List<Binding> bindings,
             int size) {
@@ -28,7 +34,7 @@ public final class Source {
         this.address = address;
         this.virtual = virtual;
         this.mirror = mirror;
-        this.framing = framing;
+        this.rate = rate; this.framing = framing;
         this.bindings = List.copyOf(bindings);
         this.size = size;
     }

@@ -7,16 +7,17 @@ import java.nio.ByteBuffer;
 /** Builds a list of actions, in their wire format. */
 public final class Actions {
     public static final int IN_PORT = 0xfffffff8;
+    public static final int CONTROLLER = 0xfffffffd;
 
     private static final int OUTPUT = 0;
     private static final int PUSH_VLAN = 17;
+    private static final int GROUP = 22;
     private static final int SET_FIELD = 25;
     private static final int EXPERIMENTER = 0xffff;
     private static final int NX_REG_MOVE = 6;
     private static final int NX_REG_LOAD = 7;
     private static final int NX_RESUBMIT_TABLE = 14;
-    private static final int NX_CLONE = 42;
-    private static final int CLONE_HEADER = 16;
+    private static final int NXM_IN_PORT = 2;
     private static final int NX_EVENT = 200;
 
     private static final short WHOLE_PACKET = (short) 0xffff;
@@ -76,16 +77,13 @@ public final class Actions {
                 nicira(NX_EVENT).putShort((short) action.kind).putInt(0).putLong(value));
     }
 
-    /** Runs other actions on a copy of the packet. */
-    public Actions onCopy(Actions others) {
-        byte[] nested = others.encode();
-        out.writeShort(EXPERIMENTER);
-        out.writeShort(CLONE_HEADER + nested.length);
-        out.writeInt(Oxm.NICIRA);
-        out.writeShort(NX_CLONE);
-        out.write(new byte[6]);
-        out.write(nested);
-        return this;
+    /** Lets a packet leave by the port that it came in at. */
+    public Actions forgetInPort() {
+        return add(EXPERIMENTER, nicira(NX_REG_LOAD).putShort((short) (Short.SIZE - 1)).putInt(NXM_IN_PORT).putLong(0));
+    }
+
+    public Actions group(int id) {
+        return add(GROUP, body().putInt(id));
     }
 
     byte[] encode() {

@@ -1,0 +1,89 @@
+package org.weir.api;
+
+import java.util.List;
+
+/** Where a pipeline runs or would run, and the traffic that this takes. */
+public final class Explanation {
+    public static final class Operator {
+        public final String id;
+        public final String kind;
+        public final String name;
+        public final List<String> inputs;
+
+        public Operator(String id, String kind, String name, List<String> inputs) {
+            this.id = id;
+            this.kind = kind;
+            this.name = name;
+            this.inputs = List.copyOf(inputs);
+        }
+    }
+
+    public static final class Stage {
+        /** "ingress", "egress", or the statement that it is built around. */
+        public final String name;
+
+        /** For the ingress, the switches that have producers. Empty if it has no place. */
+        public final List<String> devices;
+
+        public final List<Operator> operators;
+        public final Demand demand;
+
+        public Stage(String name, List<String> devices, List<Operator> operators, Demand demand) {
+            this.name = name;
+            this.devices = List.copyOf(devices);
+            this.operators = List.copyOf(operators);
+            this.demand = demand;
+        }
+    }
+
+    /** Rows on their way from a stage to others, or to a receiver. */
+    public static final class Path {
+        public final String from;
+        public final String to;
+
+        /** Each is two devices. They form a tree where the rows go to several switches. */
+        public final List<List<String>> links;
+
+        public final long bytesPerSecond;
+
+        public Path(String from, String to, List<List<String>> links, long bytesPerSecond) {
+            this.from = from;
+            this.to = to;
+            this.links = List.copyOf(links);
+            this.bytesPerSecond = bytesPerSecond;
+        }
+    }
+
+    /** In bytes a second times link cost, where a link to a host costs 1. */
+    public static final class Traffic {
+        public final long weir;
+
+        /** If every event went to a broker in the place of the first receiver. */
+        public final long broker;
+
+        /** False while the rates are estimates. */
+        public final boolean measured;
+
+        public Traffic(long weir, long broker, boolean measured) {
+            this.weir = weir;
+            this.broker = broker;
+            this.measured = measured;
+        }
+    }
+
+    public final String name;
+    public final List<Stage> stages;
+    public final List<Path> paths;
+    public final Traffic traffic;
+
+    /** Why it has to wait, or is over a limit. Empty if all is well. */
+    public final String trouble;
+
+    public Explanation(String name, List<Stage> stages, List<Path> paths, Traffic traffic, String trouble) {
+        this.name = name;
+        this.stages = List.copyOf(stages);
+        this.paths = List.copyOf(paths);
+        this.traffic = traffic;
+        this.trouble = trouble;
+    }
+}

@@ -1,0 +1,116 @@
+package org.weir.core;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.LongStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.weir.planner.Catalog;
+import org.weir.planner.Deployment;
+import org.weir.planner.Layout;
+import org.weir.planner.Load;
+import org.weir.planner.Network;
+import org.weir.planner.Operator;
+import org.weir.planner.Placer;
+import org.weir.planner.Plan;
+import org.weir.planner.Settings;
+import org.weir.planner.Situation;
+import org.weir.planner.rule.RuleBook;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.params.provider.MethodSource;
+
+class SwitchAgentTest {
+    /** Holds what it is sent, as a switch does. */
+    private static final class FakeSwitch extends Southbound {
+        final Map<String, String> held = new TreeMap<>();
+        int changes;
+
+        FakeSwitch() {
+            super(null);
+        }
+
+        @Override
+        String ask(long dpid, String command) {
+            for (String line : Iterables.skip(Splitter.on('\n').split(command), 1)) {
+                List<String> words = Splitter.on(' ').limit(3).splitToList(line);
+                held.compute("operator " + words.get(1), (key, old) -> words.size() > 2 ? " " + words.get(2) : null);
+                changes++;
+            }
+            return command.equals("dump") ? held.entrySet().stream().map(each -> each.getKey() + each.getValue()).collect(joining("\n")) : "";
+        }
+
+        @Override
+        void modify(long dpid, RawMessage.Kind kind, List<byte[]> mods) {
+            for (byte[] mod : mods) {
+                ByteBuffer bytes = ByteBuffer.wrap(mod);
+                if (kind == RawMessage.Kind.GROUP_MOD) {
+                    held.compute("group 0x" + Integer.toHexString(bytes.getInt(4)), (key, old) -> mod.length > 8 ? "" : null);
+                } else if (bytes.getLong(0) != 0) {
+                    held.put("flow " + Operator.format(bytes.getLong(0)), "");
+                } else {
+                    held.remove("flow " + Operator.format(bytes.getLong(36)));
+                }
+                changes++;
+            }
+        }
+    }
+
+    static LongStream seeds() {
+        return LongStream.range(0, 20);
+    }
+
+    /** Plans random pipelines for a ring of a random size. */
+    private static Deployment deployment(long seed) {
+        Random random = new Random(seed * 7919);
+        int size = 2 + random.nextInt(5);
+        List<Network.Link> links = new ArrayList<>();
+        for (int i = random.nextInt(2); i < size; i++) {
+            Collections.addAll(links, new Network.Link(i + 1, 1, (i + 1) % size + 1, 2), new Network.Link((i + 1) % size + 1, 2, i + 1, 1));
+        }
+        Catalog catalog = Catalog.EMPTY;
+        for (int i = random.nextInt(4); i > 0; i--) {
+            catalog = catalog.with("p" + i, "@Source(address = '10.0.0.9:" + i + "') create schema T(v long); @Sink(address = '10.0.0.2:1') select "
+                    + List.of("v from T", "sum(v) as s from T#time_batch(1)", "max(v) as m from T").get(random.nextInt(3)));
+        }
+        Set<Long> switches = LongStream.rangeClosed(1, size).boxed().collect(toSet());
+        Network network = new Network(switches, Set.of(), links, Maps.toMap(catalog.nextHops(), hop -> new Network.Host(size, 3, 1, 0)), Map.of(), Set.of());
+        Situation situation = new Situation(network, Settings.DEFAULT, Load.UNKNOWN, switches);
+        var linked = Placer.link(catalog, Layout.EMPTY, situation, ids -> false);
+        Proposal proposal = new Proposal(linked.getKey(), new RuleBook(List.of()), linked.getValue(), situation, "");
+        return new Plan(proposal.graph, proposal.rules, proposal.layout.with(proposal.targets), situation, Set.of()).deployment(1);
+    }
+
+    private static void reconcile(SwitchAgent agent, Deployment wanted) {
+        agent.distrust();
+        agent.read();
+        agent.addFlows(wanted);
+        agent.changeOperators(wanted);
+        agent.deleteFlows(wanted);
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void reconcilingTwiceSendsNothingTheSecondTime(long seed) {
+        FakeSwitch fake = new FakeSwitch();
+        SwitchAgent agent = new SwitchAgent(1, fake);
+        for (long step = seed * 5; step < seed * 5 + 5; step++) {
+            Deployment wanted = deployment(step);
+            reconcile(agent, wanted);
+            assertThat(fake.held).hasSize(wanted.operators.size() + wanted.flows.size() + wanted.failovers.size());
+            fake.changes = 0;
+            reconcile(agent, deployment(step));
+            assertThat(fake.changes).isZero();
+        }
+    }
+}

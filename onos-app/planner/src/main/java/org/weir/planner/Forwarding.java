@@ -1,0 +1,137 @@
+package org.weir.planner;
+
+import org.weir.planner.flow.Actions;
+
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
+import com.google.common.collect.TreeMultimap;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import javax.annotation.Nullable;
+import org.weir.language.plan.NextHop;
+import org.weir.planner.placement.Topology;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import static org.weir.planner.placement.Topology.NONE;
+
+/**
+ * Leads labels through the network. Each patched switch and each receiver has one, and so has each
+ * tree. They do not depend on where stages are, so a move changes no flow but a tree's.
+ */
+final class Forwarding {
+    private final Situation situation;
+    private final Topology topology;
+    private final boolean isInUse;
+
+    /** The labels that go by the cheapest way to one switch. */
+    private final Map<Long, Integer> switches = new LinkedHashMap<>();
+
+    private final Map<Long, NextHop> receivers = new LinkedHashMap<>();
+
+    /** Those of trees and detours, by the index of their switch. */
+    private final SetMultimap<Integer, Hop> others = LinkedHashMultimap.create();
+
+    private final SetMultimap<Integer, Failover> failovers = LinkedHashMultimap.create();
+    private final SetMultimap<Long, Integer> linkPorts = TreeMultimap.create();
+
+    Forwarding(Graph graph, Situation situation) {
+        this.situation = situation;
+        this.topology = situation.topology;
+        this.isInUse = !graph.sources.isEmpty();
+        if (!graph.channels.isEmpty()) {
+            situation.network.switches.forEach(dpid -> switches.put(Labels.of(dpid), topology.index(dpid)));
+        }
+        Set.copyOf(graph.receivers.values()).forEach(hop -> receivers.put(Labels.of(hop), hop));
+        for (Network.Link link : situation.network.links) {
+            linkPorts.put(link.from, link.fromPort);
+            linkPorts.put(link.to, link.toPort);
+        }
+        for (int link = 0; link < topology.linkCount() && isInUse; link++) {
+            protect(link);
+        }
+    }
+
+    /** A detour rejoins at the link's far end, so one serves every label. */
+    private void protect(int index) {
+        Network.Link link = topology.link(index);
+        List<Integer> detour = situation.network.switches.contains(link.from) ? topology.detour(index) : List.of();
+        if (detour.isEmpty()) {
+            return;
+        }
+        boolean endCanRejoin = situation.network.switches.contains(link.to);
+        long label = detour.size() == 1 && !endCanRejoin ? Labels.MAC : Labels.ofDetour(link);
+        failovers.put(topology.index(link.from), new Failover(link.fromPort, topology.link(detour.get(0)).fromPort, label));
+        for (int i = 1; i < detour.size(); i++) {
+            Network.Link next = topology.link(detour.get(i));
+            others.put(topology.index(next.from), new Hop(label, true, List.of(next.fromPort), !endCanRejoin && i == detour.size() - 1, null));
+        }
+        if (endCanRejoin) {
+            others.put(topology.index(link.to), new Hop(label, true, List.of(), true, null));
+        }
+    }
+
+    /** Returns the label of a tree. Its shape is in the label, so a new tree never meets the old. */
+    long addTree(int root, Set<Integer> ends) {
+        Map<Integer, List<Integer>> ports = new TreeMap<>(Map.of(root, new ArrayList<>()));
+        for (int index : topology.tree(root, ends)) {
+            Network.Link link = topology.link(index);
+            requireNonNull(ports.get(topology.index(link.from))).add(link.fromPort);
+            ports.put(topology.index(link.to), new ArrayList<>());
+        }
+        long label = Labels.ofTree(ports.entrySet().stream().map(each -> topology.dpid(each.getKey()) + " " + each.getValue() + ends.contains(each.getKey())).collect(joining()));
+        ports.forEach((at, out) -> others.put(at, new Hop(label, false, out, ends.contains(at), null)));
+        return label;
+    }
+
+    List<Hop> hops(int at) {
+        List<Hop> hops = new ArrayList<>(others.get(at));
+        if (isInUse) {
+            hops.add(new Hop(Labels.ECHOED, false, List.of(Actions.CONTROLLER), false, null));
+        }
+        switches.forEach((label, end) -> addHop(hops, label, at, end, null));
+        receivers.forEach((label, hop) -> situation.locate(hop).ifPresent(end -> addHop(hops, label, at, end, situation.network.hosts.get(hop))));
+        return hops;
+    }
+
+    private void addHop(List<Hop> hops, long label, int at, int end, @Nullable Network.Host host) {
+        if (at == end) {
+            hops.add(new Hop(label, false, host == null ? List.of() : List.of(host.port), host == null, host));
+        } else if (topology.nextLink(at, end) != NONE) {
+            hops.add(new Hop(label, false, List.of(topology.link(topology.nextLink(at, end)).fromPort), false, null));
+        }
+    }
+
+    Set<Failover> failovers(int at) {
+        return failovers.get(at);
+    }
+
+    Set<Integer> linkPorts(int at) {
+        return linkPorts.get(topology.dpid(at));
+    }
+
+    Set<NextHop> unreachable(int at) {
+        return receivers.values().stream().filter(hop -> situation.locate(hop).filter(end -> topology.connects(at, end)).isEmpty()).collect(toSet());
+    }
+
+    /** Returns where an earlier one differs, given the same labels and the same shape of network. */
+    BitSet differences(Forwarding earlier) {
+        BitSet differing = new BitSet();
+        Set<Integer> ends = new HashSet<>(switches.values());
+        receivers.values().forEach(hop -> situation.locate(hop).ifPresent(ends::add));
+        ends.forEach(end -> topology.findRerouted(earlier.topology, end, differing));
+        for (int at = 0; at < topology.size(); at++) {
+            if (!others.get(at).equals(earlier.others.get(at)) || !failovers(at).equals(earlier.failovers(at)) || !linkPorts(at).equals(earlier.linkPorts(at))) {
+                differing.set(at);
+            }
+        }
+        return differing;
+    }
+}

@@ -1,0 +1,42 @@
+package org.weir.planner;
+
+import java.util.Arrays;
+import java.util.List;
+import javax.annotation.Nullable;
+
+/** What a switch does with frames that carry one label, or that are on one detour. Immutable. */
+public final class Hop {
+    /** A destination MAC, or for a detour a source MAC. */
+    public final long label;
+
+    public final boolean isDetour;
+    public final List<Integer> ports;
+
+    /** Whether the frame has arrived: at the inbox, or at the end of its detour. */
+    public final boolean arrives;
+
+    /** Given at the last switch before a receiver, which makes the frame an ordinary one. */
+    public final @Nullable Network.Host host;
+
+    Hop(long label, boolean isDetour, List<Integer> ports, boolean arrives, @Nullable Network.Host host) {
+        this.label = label;
+        this.isDetour = isDetour;
+        this.ports = List.copyOf(ports);
+        this.arrives = arrives;
+        this.host = host;
+    }
+
+    private List<Object> parts() {
+        return Arrays.asList(label, isDetour, ports, arrives, host);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Hop && parts().equals(((Hop) other).parts());
+    }
+
+    @Override
+    public int hashCode() {
+        return parts().hashCode();
+    }
+}
