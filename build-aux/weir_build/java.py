@@ -44,8 +44,13 @@ def test_program(module: str, main_class: str, *options: str) -> list[str]:
         module,
         f"Building it-tests/{module}",
         [ROOT / "pom.xml", *sources],
-        [target / "classpath", *(ROOT / "onos-app" / name / "target" for name in ("api", "planner"))],
-        lambda: maven(module, "-Poracle", "-DskipTests", "-am", "-pl", target.parent, "package"),
+        [
+            target / "classpath",
+            *(ROOT / "onos-app" / name / "target" for name in ("api", "planner")),
+        ],
+        lambda: maven(
+            module, "-Poracle", "-DskipTests", "-am", "-pl", f"it-tests/{module}", "package"
+        ),
     )
     path = f"{target / 'test-classes'}:{(target / 'classpath').read_text()}"
     return [str(home() / "bin/java"), *options, "-cp", path, main_class]

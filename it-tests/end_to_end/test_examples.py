@@ -4,14 +4,12 @@ import csv
 import json
 import random
 import re
-import subprocess
 from datetime import UTC, datetime
 from itertools import zip_longest
 
 import pytest
 from network import esper, shared_file
 
-from weir_build.checks import esper_command
 from weir_build.steps import ROOT
 from weir_client import udp
 

@@ -65,7 +65,9 @@ def test_a_roll_up_is_split_and_saves_nine_tenths_of_the_traffic(tree, tmp_path)
         for column, join in (("n", sum), ("total", sum), ("low", min), ("high", max)):
             sums[column] = join((sums[column], row[column]))
     events = [reading(host, n).split(",") for host in PRODUCERS for n in range(EACH)]
-    expected = esper(tmp_path, epl, [{"_schema": "T", "k": k, "v": int(v)} for k, v in events], wait=2)
+    expected = esper(
+        tmp_path, epl, [{"_schema": "T", "k": k, "v": int(v)} for k, v in events], wait=2
+    )
     assert merged == {row["k"]: row for row in expected}
     assert to_broker >= 10 * with_weir
 
@@ -94,9 +96,16 @@ def test_rows_for_several_sinks_travel_as_a_tree(tree):
 def test_an_operator_that_fits_no_switch_is_sharded(tree):
     tree.limit(**{f"s{n}": {"stateBytes": 40 << 20} for n in range(1, 21)})
     query = "@State(bytes = '100 MB') select k, sum(v) as total from T"
-    assert "each lacks room for its 104,857,600 bytes" in weir(
-        "apply", "-", "--name=test", stdin=f"{SCHEMA} {SINK} {query}#length(9) group by k", status=1
-    ).stderr
+    assert (
+        "each lacks room for its 104,857,600 bytes"
+        in weir(
+            "apply",
+            "-",
+            "--name=test",
+            stdin=f"{SCHEMA} {SINK} {query}#length(9) group by k",
+            status=1,
+        ).stderr
+    )
     tree.apply(f"{SCHEMA} {SINK} {query} group by k")
     consumer = tree.listen(16)
     for round_number, host in enumerate((1, 8, 11), 1):

@@ -58,7 +58,9 @@ def test_fifty_moves_change_no_row(ring):
         ring.wait_for_count("pattern", "in", sent)
         ring.wait_for_count("window", "in", 2 * sent)
         rows = ring.count("window", "rows") + ring.count("pattern", "rows")
-        wait_until(lambda: sum(len(each.lines) for each in receivers) >= rows, PATIENCE, "Rows are lost.")
+        wait_until(
+            lambda: sum(len(each.lines) for each in receivers) >= rows, PATIENCE, "Rows are lost."
+        )
         ring.cleanup.close()
         ring.api.remove("test")
         return sent, [each.lines for each in receivers]
@@ -94,6 +96,10 @@ def test_a_move_to_a_switch_that_dies_is_called_off(ring):
 
 
 def test_a_move_ends_well_when_the_controller_dies_in_it(ring):
+    # A lone ONOS that restarts deletes the plain rules of a stock switch, so rows go by s4.
+    ring.cleanup.callback(faults.set_link, ring.lab, "s1", "s2", up=True)
+    faults.set_link(ring.lab, "s1", "s2", up=False)
+    ring.lab.wait_until_ready()
     ring.apply(f"{SCHEMA} {sink(9000)} @Place(avoid = 's4') {COUNTS}")
     producer, receiver = stream(ring)
 
@@ -149,7 +155,9 @@ def test_a_stage_resumes_elsewhere_when_its_switch_dies(ring, checkpoint):
     weir("lab", "switch", "s4", "kill")
     before = len(producer.times)
     receiver.wait_for(before)
-    seen = next(int(line.split(",")[1]) for line in receiver.lines if int(line.split(",")[0]) >= before)
+    seen = next(
+        int(line.split(",")[1]) for line in receiver.lines if int(line.split(",")[0]) >= before
+    )
     wait_until(lambda: ring.status()["gaps"], PATIENCE, "No gap is reported.")
     (gap,) = ring.status()["gaps"]
     assert ring.homes() != [4]
@@ -179,7 +187,9 @@ def test_a_switch_that_only_loses_its_controller_keeps_its_stage(ring):
 
 
 def test_a_stage_follows_its_producer_and_stays_there(ring):
-    ring.apply(f"{SCHEMA} {sink(9000)} @Place(at = 's3') {COUNTS} having n % 100 = 0 and count(*) > 0")
+    ring.apply(
+        f"{SCHEMA} {sink(9000)} @Place(at = 's3') {COUNTS} having n % 100 = 0 and count(*) > 0"
+    )
     ring.apply(f"{SCHEMA} {sink(9000)} {COUNTS} having n % 100 = 0 and count(*) > 0")
     producer, receiver = stream(ring)
     wait_until(lambda: ring.homes() == [1], 2 * PATIENCE, "The stage stays far from its events.")
@@ -206,7 +216,9 @@ def test_limits_on_links_and_latency_are_kept_or_refused(ring):
 
 
 def test_a_receiver_on_a_stock_switch_gets_long_rows(ring):
-    ring.apply(f"{SCHEMA} @Sink(address = '10.0.0.2:9000', mtu = 9000) @Place(at = 's4') select * from T")
+    ring.apply(
+        f"{SCHEMA} @Sink(address = '10.0.0.2:9000', mtu = 9000) @Place(at = 's4') select * from T"
+    )
     consumer = ring.listen(2)
     events = [f"{n},{'k' * 1500 * n},0,0".encode() for n in range(6)]
     ring.send(*events)

@@ -24,7 +24,9 @@ _NAME = f"bench-{os.getpid()}"
 
 
 @contextlib.contextmanager
-def _stream(network: lab.Lab, keys: int, rate: int, place: str = "") -> Iterator[tuple[Producer, Receiver]]:
+def _stream(
+    network: lab.Lab, keys: int, rate: int, place: str = ""
+) -> Iterator[tuple[Producer, Receiver]]:
     """Each event from h1 gives h4 one row, with the sum of its key's last four."""
     api = network.controller.api
     api.apply(
@@ -77,7 +79,11 @@ def _outage(producer: Producer, receiver: Receiver, first: int) -> float:
 
 def _cut_link(network: lab.Lab, has_controller: bool) -> float:
     with _stream(network, _KEYS, 2000, "@Place(at = 's4')") as (producer, receiver):
-        (path,) = (each for each in network.controller.api.explain(_NAME)["paths"] if each["links"][:1] and each["links"][0][0] == device_id(1))
+        (path,) = (
+            each
+            for each in network.controller.api.explain(_NAME)["paths"]
+            if each["links"][:1] and each["links"][0][0] == device_id(1)
+        )
         spine = f"s{int(path['links'][0][1][3:], 16)}"
         if not has_controller:
             faults.kill_controller(network, "c1")
@@ -98,7 +104,10 @@ def _cut_link(network: lab.Lab, has_controller: bool) -> float:
 def _kill_switch(network: lab.Lab) -> float:
     api = network.controller.api
     outages = []
-    with _stream(network, _KEYS, 2000, "@Place(avoid = {'s1', 's2', 's3', 's4'})") as (producer, receiver):
+    with _stream(network, _KEYS, 2000, "@Place(avoid = {'s1', 's2', 's3', 's4'})") as (
+        producer,
+        receiver,
+    ):
         for _ in range(_N_FAULTS):
             producer.wait_for(10_000)
             home = _home(network)
@@ -108,7 +117,11 @@ def _kill_switch(network: lab.Lab) -> float:
                 killed = time.time()
                 receiver.wait_for(len(producer.times))
                 numbers = receiver.numbers()
-                resumed = next(at for n, at in zip(numbers, receiver.times, strict=False) if producer.times[n] > killed)
+                resumed = next(
+                    at
+                    for n, at in zip(numbers, receiver.times, strict=False)
+                    if producer.times[n] > killed
+                )
                 outages.append((resumed - killed) * 1000)
             finally:
                 faults.start_switch(network, name)
@@ -131,6 +144,8 @@ def run() -> list[Figure]:
                 at_most("longest pause in 50 moves, 100,000 keys", max(many), "ms", 100),
                 at_most("that, over the pause with 10,000 keys", max(many) / max(few), "x", 1),
                 at_most("longest outage, link cut", _cut_link(network, True), "ms", 100),
-                at_most("longest outage, link cut without ONOS", _cut_link(network, False), "ms", 100),
+                at_most(
+                    "longest outage, link cut without ONOS", _cut_link(network, False), "ms", 100
+                ),
                 at_most("longest outage, switch killed", _kill_switch(network), "ms", 2000),
             ]

@@ -20,4 +20,5 @@ def run() -> list[Figure]:
         under("planning 1,000 pipelines on 1,000 switches", found["plan"] / 1000, "s", 10),
         under("planning again after a link is cut, median", found["replan"], "ms", 200),
         Figure("the slowest of 21", found["slowestReplan"], "ms"),
+        Figure("the median, with the changed switches' flows", found["rewrite"], "ms"),
     ]

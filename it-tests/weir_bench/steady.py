@@ -19,7 +19,14 @@ _PATIENCE = 60
 class Producer(threading.Thread):
     """Sends event(0), event(1) and so on, until it is stopped or has sent `count`."""
 
-    def __init__(self, host: Host, to: tuple[str, int], event: Callable[[int], str], rate: float, count: float = float("inf")) -> None:
+    def __init__(
+        self,
+        host: Host,
+        to: tuple[str, int],
+        event: Callable[[int], str],
+        rate: float,
+        count: float = float("inf"),
+    ) -> None:
         super().__init__(daemon=True)
         self.times: list[float] = []
         self.count = count

@@ -1,8 +1,5 @@
 package org.weir.oracle;
 
-import java.util.function.Function;
-import java.util.function.Supplier;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,6 +14,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Weir's compiler and planner, and the C engine in a process of its own, on a controlled clock. */
 final class Engine implements AutoCloseable {

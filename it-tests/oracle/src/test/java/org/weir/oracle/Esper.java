@@ -48,7 +48,8 @@ final class Esper implements AutoCloseable {
 
     /** Takes Weir's annotations off first. */
     static EPCompiled compile(String epl) throws EPCompileException {
-        String plain = epl.replaceAll("@(Source|Sink|Field|State|Place)\\((?:'[^']*'|[^')])*\\)", "");
+        String plain =
+                epl.replaceAll("@(Source|Sink|Field|State|Place)\\((?:'[^']*'|[^')])*\\)", "");
         return EPCompilerProvider.getCompiler()
                 .compile(plain, new CompilerArguments(configuration()));
     }

@@ -1,9 +1,5 @@
 package org.weir.oracle;
 
-import java.util.function.Function;
-import java.util.function.Supplier;
-
-
 import com.google.common.base.Splitter;
 import java.io.IOException;
 import java.net.URL;
@@ -11,6 +7,8 @@ import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Turns EPL into a script for the engine. */
 public final class Planning implements Function<String, Supplier<List<String>>> {
@@ -33,7 +31,8 @@ public final class Planning implements Function<String, Supplier<List<String>>> 
     }
 
     @SuppressWarnings("unchecked")
-    static Function<String, Supplier<List<String>>> load() throws IOException, ReflectiveOperationException {
+    static Function<String, Supplier<List<String>>> load()
+            throws IOException, ReflectiveOperationException {
         List<URL> path = new ArrayList<>();
         String entries = "target/antlr.jar:" + System.getProperty("java.class.path");
         for (String entry : Splitter.on(':').split(entries)) {

@@ -1,5 +1,8 @@
 package org.weir.oracle;
 
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
@@ -28,8 +31,6 @@ import org.weir.planner.Settings;
 import org.weir.planner.Situation;
 import org.weir.planner.Stage;
 import org.weir.planner.rule.RuleBook;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
 
 /**
  * Gives the engine's commands for a pipeline on one switch or three. The first call deploys it,
@@ -50,19 +51,45 @@ final class Script implements Supplier<List<String>> {
         Catalog catalog = Catalog.EMPTY.with("test", epl);
         Set<Long> switches = LongStream.rangeClosed(1, size).boxed().collect(toSet());
         List<Network.Link> links = new ArrayList<>();
-        switches.forEach(a -> switches.stream().filter(b -> !b.equals(a)).forEach(b -> links.add(new Network.Link(a, b.intValue(), b, a.intValue()))));
+        switches.forEach(
+                a ->
+                        switches.stream()
+                                .filter(b -> !b.equals(a))
+                                .forEach(
+                                        b ->
+                                                links.add(
+                                                        new Network.Link(
+                                                                a,
+                                                                b.intValue(),
+                                                                b,
+                                                                a.intValue()))));
         Network.Host sink = new Network.Host(anySwitch(), 9, 1, 0);
-        situation = new Situation(new Network(switches, Set.of(), links, Maps.toMap(catalog.nextHops(), hop -> sink), Map.of(), Set.of()), Settings.DEFAULT, Load.UNKNOWN, switches);
+        situation =
+                new Situation(
+                        new Network(
+                                switches,
+                                Set.of(),
+                                links,
+                                Maps.toMap(catalog.nextHops(), hop -> sink),
+                                Map.of(),
+                                Set.of()),
+                        Settings.DEFAULT,
+                        Load.UNKNOWN,
+                        switches);
         var linked = Placer.link(catalog, Layout.EMPTY, situation, ids -> false);
         graph = linked.getKey();
         // Summaries take time on their way, so the producer's switch is to make none.
-        layout = linked.getValue().with(Maps.toMap(graph.stages, stage -> anySwitch())).draining(Set.of(1L));
-        steps.add(() -> {
-            List<String> commands = new ArrayList<>(List.of("reset"));
-            switches.forEach(dpid -> commands.add("label " + dpid + " " + Labels.of(dpid)));
-            commands.addAll(deploy(layout));
-            return commands;
-        });
+        layout =
+                linked.getValue()
+                        .with(Maps.toMap(graph.stages, stage -> anySwitch()))
+                        .draining(Set.of(1L));
+        steps.add(
+                () -> {
+                    List<String> commands = new ArrayList<>(List.of("reset"));
+                    switches.forEach(dpid -> commands.add("label " + dpid + " " + Labels.of(dpid)));
+                    commands.addAll(deploy(layout));
+                    return commands;
+                });
     }
 
     private long anySwitch() {
@@ -83,16 +110,31 @@ final class Script implements Supplier<List<String>> {
         long from = layout.switchOf(stage).orElseThrow();
         long to = (from + random.nextInt(size - 1)) % size + 1;
         boolean succeeds = random.nextInt(5) > 0;
-        Layout.Transit transit = new Layout.Transit(stage.id, from, to, Layout.Transit.Phase.COPYING);
+        Layout.Transit transit =
+                new Layout.Transit(stage.id, from, to, Layout.Transit.Phase.COPYING);
         String ends = " " + from + " " + to + " ";
         steps.add(() -> deploy(layout.with(Optional.of(transit))));
-        steps.add(() -> Lists.transform(stage.machines(), id -> "copy" + ends + Operator.format(id)));
+        steps.add(
+                () -> Lists.transform(stage.machines(), id -> "copy" + ends + Operator.format(id)));
         steps.add(() -> List.of("journal" + ends + ids(stage.machines())));
         if (succeeds) {
             steps.add(() -> List.of("seal" + ends + ids(plan().operatorsOf(stage))));
         }
-        steps.add(() -> deploy(layout.with(Optional.of(transit.in(succeeds ? Layout.Transit.Phase.SWITCHED : Layout.Transit.Phase.CALLED_OFF)))));
-        steps.add(() -> deploy(layout.with(Optional.empty()).with(Map.of(stage, succeeds ? to : from))));
+        steps.add(
+                () ->
+                        deploy(
+                                layout.with(
+                                        Optional.of(
+                                                transit.in(
+                                                        succeeds
+                                                                ? Layout.Transit.Phase.SWITCHED
+                                                                : Layout.Transit.Phase
+                                                                        .CALLED_OFF)))));
+        steps.add(
+                () ->
+                        deploy(
+                                layout.with(Optional.empty())
+                                        .with(Map.of(stage, succeeds ? to : from))));
     }
 
     private static String ids(Collection<Long> ids) {
@@ -110,8 +152,14 @@ final class Script implements Supplier<List<String>> {
         for (long dpid : situation.connected) {
             Map<Long, String> wanted = plan.deployment(dpid).operators;
             StringBuilder change = new StringBuilder("change " + dpid + " ");
-            Sets.difference(held.getOrDefault(dpid, Map.of()).keySet(), wanted.keySet()).forEach(id -> change.append("\tdelete ").append(Operator.format(id)));
-            wanted.forEach((id, definition) -> change.append("\tadd ").append(Operator.format(id)).append(' ').append(definition));
+            Sets.difference(held.getOrDefault(dpid, Map.of()).keySet(), wanted.keySet())
+                    .forEach(id -> change.append("\tdelete ").append(Operator.format(id)));
+            wanted.forEach(
+                    (id, definition) ->
+                            change.append("\tadd ")
+                                    .append(Operator.format(id))
+                                    .append(' ')
+                                    .append(definition));
             held.put(dpid, wanted);
             commands.add(change.toString());
         }

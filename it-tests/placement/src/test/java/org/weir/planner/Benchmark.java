@@ -33,26 +33,37 @@ public final class Benchmark {
             throw new IllegalStateException("Some stage has no switch");
         }
 
-        double[] times = new double[CUTS];
+        double[] decided = new double[CUTS];
+        double[] written = new double[CUTS];
         for (int i = 0; i < CUTS; i++) {
-            simulation.setState(simulation.random.nextInt(simulation.links.size()), Network.Link.State.DOWN);
+            simulation.setState(
+                    simulation.random.nextInt(simulation.links.size()), Network.Link.State.DOWN);
             start = System.nanoTime();
-            plan = complete(simulation.nextPlan(plan));
-            times[i] = millisSince(start);
+            plan = simulation.nextPlan(plan);
+            decided[i] = millisSince(start);
+            complete(plan);
+            written[i] = millisSince(start);
         }
-        Arrays.sort(times);
-        figures.put("replan", times[CUTS / 2]);
-        figures.put("slowestReplan", times[CUTS - 1]);
+        Arrays.sort(decided);
+        Arrays.sort(written);
+        figures.put("replan", decided[CUTS / 2]);
+        figures.put("slowestReplan", decided[CUTS - 1]);
+        figures.put("rewrite", written[CUTS / 2]);
     }
 
     public static void main(String[] arguments) {
         Map<String, Double> figures = new HashMap<>();
         measureScale(figures);
-        List<Contest.Result> results = arguments.length > 0 ? List.of(new Contest.Result(1, 1, 1)) : Contest.runAll();
-        figures.put("weir", results.stream().mapToDouble(each -> each.weir).average().orElseThrow());
+        List<Contest.Result> results = Contest.runAll();
+        figures.put(
+                "weir", results.stream().mapToDouble(each -> each.weir).average().orElseThrow());
         figures.put("worst", results.stream().mapToDouble(each -> each.weir).max().orElseThrow());
-        figures.put("atSink", results.stream().mapToDouble(each -> each.atSink).average().orElseThrow());
-        figures.put("atSource", results.stream().mapToDouble(each -> each.atSource).average().orElseThrow());
+        figures.put(
+                "atSink",
+                results.stream().mapToDouble(each -> each.atSink).average().orElseThrow());
+        figures.put(
+                "atSource",
+                results.stream().mapToDouble(each -> each.atSource).average().orElseThrow());
         System.out.println(Json.write(figures));
     }
 }

@@ -1,7 +1,13 @@
 package org.weir.planner;
 
+import static java.util.stream.Collectors.toList;
+
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.ortools.Loader;
+import com.google.ortools.linearsolver.MPConstraint;
+import com.google.ortools.linearsolver.MPSolver;
+import com.google.ortools.linearsolver.MPVariable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -20,12 +26,6 @@ import org.weir.planner.placement.Solver;
 import org.weir.planner.placement.Spread;
 import org.weir.planner.placement.Task;
 import org.weir.planner.placement.Topology;
-import static java.util.stream.Collectors.toList;
-
-import com.google.ortools.Loader;
-import com.google.ortools.linearsolver.MPConstraint;
-import com.google.ortools.linearsolver.MPSolver;
-import com.google.ortools.linearsolver.MPVariable;
 
 /**
  * One seeded case, with the cost of Weir's placement and of the others. Capacity is tight. Costs
@@ -75,7 +75,11 @@ final class Contest {
     /** Cases in which nothing fits are passed over. */
     static List<Result> runAll() {
         Loader.loadNativeLibraries();
-        return LongStream.iterate(0, seed -> seed + 1).mapToObj(seed -> new Contest(seed).run()).flatMap(Optional::stream).limit(CASES).collect(toList());
+        return LongStream.iterate(0, seed -> seed + 1)
+                .mapToObj(seed -> new Contest(seed).run())
+                .flatMap(Optional::stream)
+                .limit(CASES)
+                .collect(toList());
     }
 
     private double[][] distances(List<Network.Link> links) {
@@ -87,7 +91,9 @@ final class Contest {
         for (int round = 0; round < size; round++) {
             for (Network.Link link : links) {
                 for (double[] from : least) {
-                    from[(int) link.to - 1] = Math.min(from[(int) link.to - 1], from[(int) link.from - 1] + link.cost);
+                    from[(int) link.to - 1] =
+                            Math.min(
+                                    from[(int) link.to - 1], from[(int) link.from - 1] + link.cost);
                 }
             }
         }
@@ -96,14 +102,21 @@ final class Contest {
 
     private void addPipeline() {
         Map<Integer, Double> producers = new TreeMap<>();
-        random.ints(1 + random.nextInt(6), 0, size).forEach(at -> producers.put(at, 1 + 9 * random.nextDouble()));
+        random.ints(1 + random.nextInt(6), 0, size)
+                .forEach(at -> producers.put(at, 1 + 9 * random.nextDouble()));
         int sink = random.nextInt(size);
         double rate = 100 + 900 * random.nextDouble();
         Task last = null;
         for (int stages = 1 + random.nextInt(3); stages > 0; stages--) {
             BitSet allowed = new BitSet();
             IntStream.range(0, size).filter(at -> random.nextInt(8) > 0).forEach(allowed::set);
-            Task task = new Task(tasks.size(), rate, 1 + 99 * random.nextDouble(), allowed, Double.POSITIVE_INFINITY);
+            Task task =
+                    new Task(
+                            tasks.size(),
+                            rate,
+                            1 + 99 * random.nextDouble(),
+                            allowed,
+                            Double.POSITIVE_INFINITY);
             if (last == null) {
                 task.addFeed(new Spread(topology, producers, false), rate);
             } else {
@@ -112,7 +125,8 @@ final class Contest {
             rate *= 0.05 + 1.2 * random.nextDouble();
             tasks.add(task);
             sinks.add(sink);
-            sources.add(Collections.max(producers.entrySet(), Map.Entry.comparingByValue()).getKey());
+            sources.add(
+                    Collections.max(producers.entrySet(), Map.Entry.comparingByValue()).getKey());
             last = task;
         }
         last.addOutlet(Set.of(sink), rate);
@@ -120,7 +134,10 @@ final class Contest {
 
     /** A switch has room for about one large task, or for twice its share. */
     private double[] capacities(ToDoubleFunction<Task> demand) {
-        double usual = Math.max(tasks.stream().mapToDouble(demand).max().orElseThrow(), 2 * tasks.stream().mapToDouble(demand).sum() / size);
+        double usual =
+                Math.max(
+                        tasks.stream().mapToDouble(demand).max().orElseThrow(),
+                        2 * tasks.stream().mapToDouble(demand).sum() / size);
         return random.doubles(size, 0.5 * usual, 1.5 * usual).toArray();
     }
 
@@ -131,7 +148,14 @@ final class Contest {
                 cost += feed.rate * feed.spread.shares[i] * distance[feed.spread.switches[i]][at];
             }
         }
-        return cost + task.outlets.stream().mapToDouble(outlet -> outlet.rate * distance[at][Iterables.getOnlyElement(outlet.switches)]).sum();
+        return cost
+                + task.outlets.stream()
+                        .mapToDouble(
+                                outlet ->
+                                        outlet.rate
+                                                * distance[at][
+                                                        Iterables.getOnlyElement(outlet.switches)])
+                        .sum();
     }
 
     private static List<Task.Edge> outgoing(Task task) {
@@ -139,17 +163,36 @@ final class Contest {
     }
 
     private double cost(List<Integer> switches) {
-        return tasks.stream().mapToDouble(task -> ownCost(task, switches.get(task.index))
-                + outgoing(task).stream().mapToDouble(edge -> edge.rate * distance[switches.get(task.index)][switches.get(edge.to.index)]).sum()).sum();
+        return tasks.stream()
+                .mapToDouble(
+                        task ->
+                                ownCost(task, switches.get(task.index))
+                                        + outgoing(task).stream()
+                                                .mapToDouble(
+                                                        edge ->
+                                                                edge.rate
+                                                                        * distance[
+                                                                                switches.get(
+                                                                                        task.index)][
+                                                                                switches.get(
+                                                                                        edge.to
+                                                                                                .index)])
+                                                .sum())
+                .sum();
     }
 
     private boolean fits(List<Integer> switches) {
         double[] events = maxEvents.clone();
         double[] bytes = maxBytes.clone();
-        return tasks.stream().allMatch(task -> {
-            int at = switches.get(task.index);
-            return at != Topology.NONE && task.allowed.get(at) && (events[at] -= task.events) > -1e-6 && (bytes[at] -= task.bytes) > -1e-6;
-        });
+        return tasks.stream()
+                .allMatch(
+                        task -> {
+                            int at = switches.get(task.index);
+                            return at != Topology.NONE
+                                    && task.allowed.get(at)
+                                    && (events[at] -= task.events) > -1e-6
+                                    && (bytes[at] -= task.bytes) > -1e-6;
+                        });
     }
 
     /** A placement that fails or is beyond a limit has an infinite cost. */
@@ -157,7 +200,16 @@ final class Contest {
         Assignment assignment = new Assignment(topology, tasks, maxEvents, maxBytes);
         new Solver(assignment).placeNew();
         List<Integer> chosen = Lists.transform(tasks, assignment::switchOf);
-        return optimum().filter(least -> least > 0).map(least -> new Result(fits(chosen) ? cost(chosen) / least : Double.POSITIVE_INFINITY, cost(sinks) / least, cost(sources) / least));
+        return optimum()
+                .filter(least -> least > 0)
+                .map(
+                        least ->
+                                new Result(
+                                        fits(chosen)
+                                                ? cost(chosen) / least
+                                                : Double.POSITIVE_INFINITY,
+                                        cost(sinks) / least,
+                                        cost(sources) / least));
     }
 
     private Optional<Double> optimum() {
@@ -180,9 +232,21 @@ final class Contest {
                 bytes.setCoefficient(placed[task.index][at], task.bytes);
             }
         }
-        tasks.forEach(task -> outgoing(task).forEach(edge -> addEdge(solver, edge, placed[task.index], placed[edge.to.index])));
+        tasks.forEach(
+                task ->
+                        outgoing(task)
+                                .forEach(
+                                        edge ->
+                                                addEdge(
+                                                        solver,
+                                                        edge,
+                                                        placed[task.index],
+                                                        placed[edge.to.index])));
         solver.objective().setMinimization();
-        Optional<Double> least = Optional.of(solver.solve()).filter(MPSolver.ResultStatus.OPTIMAL::equals).map(status -> solver.objective().value());
+        Optional<Double> least =
+                Optional.of(solver.solve())
+                        .filter(MPSolver.ResultStatus.OPTIMAL::equals)
+                        .map(status -> solver.objective().value());
         solver.delete();
         return least;
     }

@@ -42,8 +42,12 @@ final class Simulation {
                 double cost = 1 + random.nextInt(4);
                 ports[a]++;
                 ports[b]++;
-                links.add(new Network.Link(a, ports[a], b, ports[b]).with(cost, Double.POSITIVE_INFINITY, 1));
-                links.add(new Network.Link(b, ports[b], a, ports[a]).with(cost, Double.POSITIVE_INFINITY, 1));
+                links.add(
+                        new Network.Link(a, ports[a], b, ports[b])
+                                .with(cost, Double.POSITIVE_INFINITY, 1));
+                links.add(
+                        new Network.Link(b, ports[b], a, ports[a])
+                                .with(cost, Double.POSITIVE_INFINITY, 1));
             }
         }
     }
@@ -57,28 +61,54 @@ final class Simulation {
         Map<String, String> texts = new HashMap<>();
         for (int i = 0; i < count; i++) {
             String sinks = sink() + (random.nextInt(5) == 0 ? sink() : "");
-            List<String> statements = List.of(
-                    sinks + "select k, v from T(v > 5)",
-                    sinks + "select k, avg(v) as m from T#time_batch(1 sec) group by k",
-                    sinks + "select k, max(v) as m from T#length(50) group by k having max(v) > 9",
-                    sinks + "select a.k from pattern[every a=T(v > 9) -> T(k = a.k)]",
-                    "insert into U select k, sum(v) as s from T#groupwin(k)#length_batch(10) group by k;" + sinks + "select k, min(s) as m from U#time(1 min) group by k");
-            texts.put("p" + i, "@Source(address = '10.0.0.100:" + (i + 1) + "', virtual = true, rate = " + (100 + random.nextInt(5000)) + ") create schema T(k string, v double);" + statements.get(random.nextInt(statements.size())));
+            List<String> statements =
+                    List.of(
+                            sinks + "select k, v from T(v > 5)",
+                            sinks + "select k, avg(v) as m from T#time_batch(1 sec) group by k",
+                            sinks
+                                    + "select k, max(v) as m from T#length(50) group by k having max(v) > 9",
+                            sinks + "select a.k from pattern[every a=T(v > 9) -> T(k = a.k)]",
+                            "insert into U select k, sum(v) as s from T#groupwin(k)#length_batch(10) group by k;"
+                                    + sinks
+                                    + "select k, min(s) as m from U#time(1 min) group by k");
+            texts.put(
+                    "p" + i,
+                    "@Source(address = '10.0.0.100:"
+                            + (i + 1)
+                            + "', virtual = true, rate = "
+                            + (100 + random.nextInt(5000))
+                            + ") create schema T(k string, v double);"
+                            + statements.get(random.nextInt(statements.size())));
         }
         return Catalog.load(texts);
     }
 
     Network network(Catalog catalog) {
-        Map<NextHop, Network.Host> hosts = Maps.toMap(catalog.nextHops(), hop -> {
-            int at = Ints.fromByteArray(hop.address.getAddress()) & 0xffff;
-            return new Network.Host(at, HOST_PORT, at, 0);
-        });
-        return new Network(switches, carriers, links, hosts, Maps.toMap(Sets.filter(switches, dpid -> dpid % 4 == 1), dpid -> 2), Set.of());
+        Map<NextHop, Network.Host> hosts =
+                Maps.toMap(
+                        catalog.nextHops(),
+                        hop -> {
+                            int at = Ints.fromByteArray(hop.address.getAddress()) & 0xffff;
+                            return new Network.Host(at, HOST_PORT, at, 0);
+                        });
+        return new Network(
+                switches,
+                carriers,
+                links,
+                hosts,
+                Maps.toMap(Sets.filter(switches, dpid -> dpid % 4 == 1), dpid -> 2),
+                Set.of());
     }
 
     Situation situation(Catalog catalog, long eventsOnEach) {
         Settings usual = Settings.DEFAULT;
-        Settings settings = new Settings(usual.priority, usual.address, usual.address6, usual.mtu, Maps.toMap(switches, dpid -> new Demand(eventsOnEach, 0)));
+        Settings settings =
+                new Settings(
+                        usual.priority,
+                        usual.address,
+                        usual.address6,
+                        usual.mtu,
+                        Maps.toMap(switches, dpid -> new Demand(eventsOnEach, 0)));
         return new Situation(network(catalog), settings, Load.UNKNOWN, switches);
     }
 
@@ -88,7 +118,10 @@ final class Simulation {
         List<Long> patched = List.copyOf(switches);
         for (Source source : graph.sources) {
             for (int i = 0; i < 4; i++) {
-                rates.put(Operator.idOf(source.address), patched.get(random.nextInt(patched.size())), source.rate.orElseThrow() / 4.0);
+                rates.put(
+                        Operator.idOf(source.address),
+                        patched.get(random.nextInt(patched.size())),
+                        source.rate.orElseThrow() / 4.0);
             }
         }
         return new Load(rates, rates.rowKeySet(), Map.of(), Map.of());
@@ -102,19 +135,26 @@ final class Simulation {
     }
 
     static Plan plan(Graph graph, Layout layout, Situation situation, RuleBook rules) {
-        Map<Stage, Long> targets = new Placer(graph, layout, situation).placeNew(Set.of()).targets();
+        Map<Stage, Long> targets =
+                new Placer(graph, layout, situation).placeNew(Set.of()).targets();
         return new Plan(graph, rules, layout.with(targets), situation, Set.of());
     }
 
     Plan firstPlan(Catalog catalog, long eventsOnEach) {
         Situation situation = situation(catalog, eventsOnEach);
         var linked = Placer.link(catalog, Layout.EMPTY, situation, ids -> false);
-        return plan(linked.getKey(), linked.getValue(), situation.with(load(linked.getKey())), new RuleBook(List.of()));
+        return plan(
+                linked.getKey(),
+                linked.getValue(),
+                situation.with(load(linked.getKey())),
+                new RuleBook(List.of()));
     }
 
     /** Plans as the controller does after a change of links. */
     Plan nextPlan(Plan earlier) {
-        Situation situation = earlier.situation.after(network(earlier.graph.catalog), earlier.situation.settings, switches);
+        Situation situation =
+                earlier.situation.after(
+                        network(earlier.graph.catalog), earlier.situation.settings, switches);
         return plan(earlier.graph, earlier.layout, situation, earlier.rules).following(earlier);
     }
 }

@@ -13,6 +13,10 @@ import org.onosproject.net.flow.criteria.Icmpv6TypeCriterion;
 import org.onosproject.net.flow.criteria.PortCriterion;
 import org.onosproject.net.flow.instructions.Instruction;
 import org.onosproject.net.flow.instructions.Instructions.OutputInstruction;
+import org.onosproject.net.flow.instructions.L2ModificationInstruction.L2SubType;
+import org.onosproject.net.flow.instructions.L2ModificationInstruction.ModEtherInstruction;
+import org.onosproject.net.flow.instructions.L2ModificationInstruction.ModVlanHeaderInstruction;
+import org.onosproject.net.flow.instructions.L2ModificationInstruction.ModVlanIdInstruction;
 import org.projectfloodlight.openflow.protocol.action.OFAction;
 import org.projectfloodlight.openflow.protocol.match.Match;
 import org.projectfloodlight.openflow.protocol.match.MatchField;
@@ -21,11 +25,6 @@ import org.projectfloodlight.openflow.types.IpProtocol;
 import org.projectfloodlight.openflow.types.MacAddress;
 import org.projectfloodlight.openflow.types.OFPort;
 import org.projectfloodlight.openflow.types.OFVlanVidMatch;
-import org.onosproject.net.flow.instructions.L2ModificationInstruction.L2SubType;
-import org.onosproject.net.flow.instructions.L2ModificationInstruction.ModEtherInstruction;
-import org.onosproject.net.flow.instructions.L2ModificationInstruction.ModVlanHeaderInstruction;
-import org.onosproject.net.flow.instructions.L2ModificationInstruction.ModVlanIdInstruction;
-
 import org.projectfloodlight.openflow.types.U8;
 
 /** The few selectors and treatments that plain forwarding needs, in OpenFlow. */
@@ -51,11 +50,16 @@ final class FlowTranslation {
                 match.setExact(MatchField.ETH_DST, MacAddress.of(mac));
                 break;
             case ETH_SRC:
-                match.setExact(MatchField.ETH_SRC, MacAddress.of(((EthCriterion) criterion).mac().toLong()));
+                match.setExact(
+                        MatchField.ETH_SRC,
+                        MacAddress.of(((EthCriterion) criterion).mac().toLong()));
                 break;
             case ETH_DST_MASKED:
                 EthCriterion masked = (EthCriterion) criterion;
-                match.setMasked(MatchField.ETH_DST, MacAddress.of(masked.mac().toLong()), MacAddress.of(masked.mask().toLong()));
+                match.setMasked(
+                        MatchField.ETH_DST,
+                        MacAddress.of(masked.mac().toLong()),
+                        MacAddress.of(masked.mask().toLong()));
                 break;
             case ETH_TYPE:
                 short type = ((EthTypeCriterion) criterion).ethType().toShort();
@@ -87,11 +91,16 @@ final class FlowTranslation {
         if (instruction instanceof ModEtherInstruction) {
             ModEtherInstruction set = (ModEtherInstruction) instruction;
             MacAddress mac = MacAddress.of(set.mac().toLong());
-            return actions.setField(set.subtype() == L2SubType.ETH_SRC ? fields.ethSrc(mac) : fields.ethDst(mac));
-        } else if (instruction instanceof ModVlanHeaderInstruction && ((ModVlanHeaderInstruction) instruction).subtype() == L2SubType.VLAN_PUSH) {
+            return actions.setField(
+                    set.subtype() == L2SubType.ETH_SRC ? fields.ethSrc(mac) : fields.ethDst(mac));
+        } else if (instruction instanceof ModVlanHeaderInstruction
+                && ((ModVlanHeaderInstruction) instruction).subtype() == L2SubType.VLAN_PUSH) {
             return actions.pushVlan(EthType.VLAN_FRAME);
         } else if (instruction instanceof ModVlanIdInstruction) {
-            return actions.setField(fields.vlanVid(OFVlanVidMatch.ofVlan(((ModVlanIdInstruction) instruction).vlanId().toShort())));
+            return actions.setField(
+                    fields.vlanVid(
+                            OFVlanVidMatch.ofVlan(
+                                    ((ModVlanIdInstruction) instruction).vlanId().toShort())));
         } else if (!(instruction instanceof OutputInstruction)) {
             throw new IllegalArgumentException("The lab cannot do " + instruction);
         }

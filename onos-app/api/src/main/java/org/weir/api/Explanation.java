@@ -79,7 +79,8 @@ public final class Explanation {
     /** Why it has to wait, or is over a limit. Empty if all is well. */
     public final String trouble;
 
-    public Explanation(String name, List<Stage> stages, List<Path> paths, Traffic traffic, String trouble) {
+    public Explanation(
+            String name, List<Stage> stages, List<Path> paths, Traffic traffic, String trouble) {
         this.name = name;
         this.stages = List.copyOf(stages);
         this.paths = List.copyOf(paths);

@@ -31,7 +31,14 @@ public final class Move {
     public final Outcome outcome;
     public final String reason;
 
-    public Move(String time, Collection<String> pipelines, String stage, String from, String to, Outcome outcome, String reason) {
+    public Move(
+            String time,
+            Collection<String> pipelines,
+            String stage,
+            String from,
+            String to,
+            Outcome outcome,
+            String reason) {
         this.time = time;
         this.pipelines = List.copyOf(pipelines);
         this.stage = stage;

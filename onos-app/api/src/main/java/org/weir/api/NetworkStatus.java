@@ -23,7 +23,15 @@ public final class NetworkStatus {
         /** A limit that is not set is 0. */
         public final Demand capacity;
 
-        public Switch(String device, boolean patched, boolean connected, boolean drained, int hosts, List<String> stages, Demand used, Demand capacity) {
+        public Switch(
+                String device,
+                boolean patched,
+                boolean connected,
+                boolean drained,
+                int hosts,
+                List<String> stages,
+                Demand used,
+                Demand capacity) {
             this.device = device;
             this.patched = patched;
             this.connected = connected;

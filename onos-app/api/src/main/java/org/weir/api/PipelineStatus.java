@@ -25,12 +25,14 @@ public final class PipelineStatus {
             String detail,
             Collection<String> sources,
             Collection<String> sinks,
-            Collection<String> switches, List<Move> gaps) {
+            Collection<String> switches,
+            List<Move> gaps) {
         this.name = name;
         this.state = state;
         this.detail = detail;
         this.sources = List.copyOf(sources);
         this.sinks = List.copyOf(sinks);
-        this.switches = List.copyOf(switches); this.gaps = List.copyOf(gaps);
+        this.switches = List.copyOf(switches);
+        this.gaps = List.copyOf(gaps);
     }
 }

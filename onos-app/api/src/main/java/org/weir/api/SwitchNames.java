@@ -5,7 +5,8 @@ import java.util.regex.Pattern;
 
 /** Switches are shown by ONOS's device ids. Users may also write sN for the datapath id N. */
 public final class SwitchNames {
-    private static final Pattern NAME = Pattern.compile("(?i)of:(\\p{XDigit}{1,16})|s?([0-9]{1,18})");
+    private static final Pattern NAME =
+            Pattern.compile("(?i)of:(\\p{XDigit}{1,16})|s?([0-9]{1,18})");
 
     private SwitchNames() {}
 
@@ -18,6 +19,8 @@ public final class SwitchNames {
         if (!parts.matches()) {
             throw WeirException.invalid("a switch is named like s3 or of:0000000000000003");
         }
-        return parts.group(1) != null ? Long.parseUnsignedLong(parts.group(1), 16) : Long.parseLong(parts.group(2));
+        return parts.group(1) != null
+                ? Long.parseUnsignedLong(parts.group(1), 16)
+                : Long.parseLong(parts.group(2));
     }
 }

@@ -30,12 +30,21 @@ final class Balancer {
         if (plan.graph.stages.isEmpty() || mover.obstacle().isPresent()) {
             return;
         }
-        Map<Stage, Long> targets = new Placer(plan.graph, plan.layout, now.situation()).balance().targets();
-        Map<Stage, Long> ripe = damper.filter(plan.layout, targets, Duration.ofNanos(System.nanoTime()));
-        reconciler.exclusively(() -> {
-            if (deployer.plan().graph.equals(plan.graph) && deployer.plan().layout.equals(plan.layout)) {
-                ripe.forEach((stage, to) -> mover.move(stage, to, now.trouble(stage).orElse("that saves traffic")));
-            }
-        });
+        Map<Stage, Long> targets =
+                new Placer(plan.graph, plan.layout, now.situation()).balance().targets();
+        Map<Stage, Long> ripe =
+                damper.filter(plan.layout, targets, Duration.ofNanos(System.nanoTime()));
+        reconciler.exclusively(
+                () -> {
+                    if (deployer.plan().graph.equals(plan.graph)
+                            && deployer.plan().layout.equals(plan.layout)) {
+                        ripe.forEach(
+                                (stage, to) ->
+                                        mover.move(
+                                                stage,
+                                                to,
+                                                now.trouble(stage).orElse("that saves traffic")));
+                    }
+                });
     }
 }

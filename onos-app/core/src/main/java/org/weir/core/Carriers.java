@@ -1,30 +1,28 @@
 package org.weir.core;
 
-import org.onosproject.net.flow.FlowEntry;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.onlab.packet.MacAddress;
 import org.onlab.packet.VlanId;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.net.PortNumber;
 import org.onosproject.net.flow.DefaultFlowRule;
 import org.onosproject.net.flow.DefaultTrafficSelector;
 import org.onosproject.net.flow.DefaultTrafficTreatment;
+import org.onosproject.net.flow.FlowEntry;
 import org.onosproject.net.flow.FlowRule;
+import org.onosproject.net.flow.FlowRuleOperations;
+import org.onosproject.net.flow.FlowRuleOperationsContext;
 import org.onosproject.net.flow.FlowRuleService;
 import org.onosproject.net.flow.TrafficSelector;
 import org.onosproject.net.flow.TrafficTreatment;
-import org.onlab.packet.MacAddress;
 import org.weir.planner.Deployment;
 import org.weir.planner.Hop;
 import org.weir.planner.Labels;
-
-import org.onosproject.net.flow.FlowRuleOperations;
-import org.onosproject.net.flow.FlowRuleOperationsContext;
 
 /** Gives unpatched switches plain rules, which carry labelled frames and drop strangers. */
 final class Carriers {
@@ -42,7 +40,8 @@ final class Carriers {
     void deploy(long dpid, Deployment deployment, int priority, boolean isNew) {
         Map<FlowRule, FlowRule> present = new HashMap<>();
         for (FlowEntry rule : service.getFlowEntries(Devices.id(dpid))) {
-            if (rule.appId() == app.id() && rule.state() != FlowEntry.FlowEntryState.PENDING_REMOVE) {
+            if (rule.appId() == app.id()
+                    && rule.state() != FlowEntry.FlowEntryState.PENDING_REMOVE) {
                 present.put(rule, rule);
             }
         }
@@ -83,16 +82,32 @@ final class Carriers {
         List<FlowRule> rules = new ArrayList<>();
         for (int in : deployment.linkPorts) {
             for (Hop hop : deployment.hops) {
-                TrafficSelector.Builder selector = DefaultTrafficSelector.builder().matchInPort(PortNumber.portNumber(in));
+                TrafficSelector.Builder selector =
+                        DefaultTrafficSelector.builder().matchInPort(PortNumber.portNumber(in));
                 MacAddress label = MacAddress.valueOf(hop.label);
-                rules.add(rule(dpid, priority + (hop.isDetour ? 2 : 1), hop.isDetour ? selector.matchEthSrc(label) : selector.matchEthDst(label), treatment(hop, in)));
+                rules.add(
+                        rule(
+                                dpid,
+                                priority + (hop.isDetour ? 2 : 1),
+                                hop.isDetour
+                                        ? selector.matchEthSrc(label)
+                                        : selector.matchEthDst(label),
+                                treatment(hop, in)));
             }
         }
         if (!rules.isEmpty()) {
-            TrafficSelector.Builder labelled = DefaultTrafficSelector.builder()
-                    .matchEthSrc(MacAddress.valueOf(Labels.MAC))
-                    .matchEthDstMasked(MacAddress.valueOf(Labels.PREFIX), MacAddress.valueOf(Labels.PREFIX_MASK));
-            rules.add(rule(dpid, priority, labelled, DefaultTrafficTreatment.builder().drop().build()));
+            TrafficSelector.Builder labelled =
+                    DefaultTrafficSelector.builder()
+                            .matchEthSrc(MacAddress.valueOf(Labels.MAC))
+                            .matchEthDstMasked(
+                                    MacAddress.valueOf(Labels.PREFIX),
+                                    MacAddress.valueOf(Labels.PREFIX_MASK));
+            rules.add(
+                    rule(
+                            dpid,
+                            priority,
+                            labelled,
+                            DefaultTrafficTreatment.builder().drop().build()));
         }
         return rules;
     }
@@ -108,11 +123,22 @@ final class Carriers {
                 treatment.pushVlan().setVlanId(VlanId.vlanId((short) hop.host.vlan));
             }
         }
-        hop.ports.forEach(port -> treatment.setOutput(port == in ? PortNumber.IN_PORT : PortNumber.portNumber(port)));
+        hop.ports.forEach(
+                port ->
+                        treatment.setOutput(
+                                port == in ? PortNumber.IN_PORT : PortNumber.portNumber(port)));
         return treatment.build();
     }
 
-    private FlowRule rule(long dpid, int priority, TrafficSelector.Builder selector, TrafficTreatment treatment) {
-        return DefaultFlowRule.builder().forDevice(Devices.id(dpid)).fromApp(app).makePermanent().withPriority(priority).withSelector(selector.build()).withTreatment(treatment).build();
+    private FlowRule rule(
+            long dpid, int priority, TrafficSelector.Builder selector, TrafficTreatment treatment) {
+        return DefaultFlowRule.builder()
+                .forDevice(Devices.id(dpid))
+                .fromApp(app)
+                .makePermanent()
+                .withPriority(priority)
+                .withSelector(selector.build())
+                .withTreatment(treatment)
+                .build();
     }
 }

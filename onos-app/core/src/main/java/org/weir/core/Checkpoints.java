@@ -1,5 +1,8 @@
 package org.weir.core;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
@@ -20,8 +23,6 @@ import java.util.stream.IntStream;
 import org.weir.planner.Operator;
 import org.weir.planner.Plan;
 import org.weir.planner.Stage;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 /** Copies of operators' state, in ONOS's storage, for when their switch fails. */
 final class Checkpoints {
@@ -45,21 +46,33 @@ final class Checkpoints {
 
     /** Returns why a stage's latest checkpoint could not be taken, if it could not. */
     Optional<String> fault(Stage stage) {
-        return stage.checkpoints().keySet().stream().map(faults::get).filter(Objects::nonNull).findFirst().map(fault -> stage.name + " has no fresh checkpoint: " + fault);
+        return stage.checkpoints().keySet().stream()
+                .map(faults::get)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .map(fault -> stage.name + " has no fresh checkpoint: " + fault);
     }
 
     void takeThoseDue(Plan plan) {
         Set<Long> wanted = new HashSet<>();
         for (Stage stage : plan.graph.stages) {
-            Optional<Long> at = plan.layout.switchOf(stage).filter(plan.situation.connected::contains);
-            stage.checkpoints().forEach((id, period) -> {
-                wanted.add(id);
-                Instant now = Instant.now();
-                if (at.isPresent() && plan.layout.transit.isEmpty() && !lastTries.getOrDefault(id, Instant.EPOCH).plusMillis(period).isAfter(now)) {
-                    lastTries.put(id, now);
-                    take(at.get(), id, now);
-                }
-            });
+            Optional<Long> at =
+                    plan.layout.switchOf(stage).filter(plan.situation.connected::contains);
+            stage.checkpoints()
+                    .forEach(
+                            (id, period) -> {
+                                wanted.add(id);
+                                Instant now = Instant.now();
+                                if (at.isPresent()
+                                        && plan.layout.transit.isEmpty()
+                                        && !lastTries
+                                                .getOrDefault(id, Instant.EPOCH)
+                                                .plusMillis(period)
+                                                .isAfter(now)) {
+                                    lastTries.put(id, now);
+                                    take(at.get(), id, now);
+                                }
+                            });
         }
         if (!wanted.equals(kept)) {
             kept = wanted;
@@ -90,9 +103,13 @@ final class Checkpoints {
             String prefix = head + "/" + time + "/";
             List<List<String>> parts = Lists.partition(pieces, PIECES_IN_A_PART);
             for (int i = 0; i < parts.size(); i++) {
-                map.put(prefix + i, StoredFormat.write(Map.of("state", String.join("", parts.get(i)))));
+                map.put(
+                        prefix + i,
+                        StoredFormat.write(Map.of("state", String.join("", parts.get(i)))));
             }
-            map.put(head, StoredFormat.write(Map.of("time", time.toString(), "parts", parts.size())));
+            map.put(
+                    head,
+                    StoredFormat.write(Map.of("time", time.toString(), "parts", parts.size())));
             remove(key -> key.startsWith(head + "/") && !key.startsWith(prefix));
             faults.remove(id);
         } catch (SwitchException e) {
@@ -101,7 +118,8 @@ final class Checkpoints {
     }
 
     boolean hasAny(Stage stage) {
-        return stage.checkpoints().keySet().stream().anyMatch(id -> map.containsKey(Operator.format(id)));
+        return stage.checkpoints().keySet().stream()
+                .anyMatch(id -> map.containsKey(Operator.format(id)));
     }
 
     /** Loads what there is into a stage that waits for it, and says what it goes on from. */
@@ -111,15 +129,32 @@ final class Checkpoints {
             byte[] head = stage.checkpoints().containsKey(id) ? map.get(Operator.format(id)) : null;
             outcomes.add(head == null ? "empty" : restore(id, StoredFormat.read(head), dpid));
         }
-        return outcomes.isEmpty() ? "" : ", and it resumed " + outcomes.stream().distinct().collect(joining(", or "));
+        return outcomes.isEmpty()
+                ? ""
+                : ", and it resumed " + outcomes.stream().distinct().collect(joining(", or "));
     }
 
     private String restore(long id, JsonNode head, long dpid) {
         String time = head.path("time").asText();
         try {
-            Transfer.load(southbound, dpid, id, IntStream.range(0, head.path("parts").asInt())
-                    .mapToObj(part -> StoredFormat.read(requireNonNull(map.get(Operator.format(id) + "/" + time + "/" + part))).path("state").asText())
-                    .iterator());
+            Transfer.load(
+                    southbound,
+                    dpid,
+                    id,
+                    IntStream.range(0, head.path("parts").asInt())
+                            .mapToObj(
+                                    part ->
+                                            StoredFormat.read(
+                                                            requireNonNull(
+                                                                    map.get(
+                                                                            Operator.format(id)
+                                                                                    + "/"
+                                                                                    + time
+                                                                                    + "/"
+                                                                                    + part)))
+                                                    .path("state")
+                                                    .asText())
+                            .iterator());
             return "from its checkpoint of " + History.format(Instant.parse(time));
         } catch (SwitchException e) {
             return "empty, since " + e.getMessage();

@@ -21,8 +21,18 @@ final class Deployer {
         this.store = store;
         this.fleet = fleet;
         Situation situation = new Situation(store.network(), settings, Load.UNKNOWN, Set.of());
-        Map.Entry<Graph, Layout> linked = Placer.link(store.catalog(), store.layout(), situation, ids -> false);
-        current = new Snapshot(new Plan(linked.getKey(), store.rules(), linked.getValue(), situation, Set.of()), List.of(), Load.UNKNOWN);
+        Map.Entry<Graph, Layout> linked =
+                Placer.link(store.catalog(), store.layout(), situation, ids -> false);
+        current =
+                new Snapshot(
+                        new Plan(
+                                linked.getKey(),
+                                store.rules(),
+                                linked.getValue(),
+                                situation,
+                                Set.of()),
+                        List.of(),
+                        Load.UNKNOWN);
     }
 
     Snapshot current() {
@@ -34,7 +44,7 @@ final class Deployer {
     }
 
     synchronized void note(Load load) {
-        current = new Snapshot(current.plan, current.failures, load);
+        current = new Snapshot(current.plan, current.failures, load.of(current.plan.graph));
     }
 
     void deploy(Layout layout) {
@@ -47,7 +57,7 @@ final class Deployer {
         store.save(plan().situation.network, plan.situation.network);
         fleet.deploy(plan.following(plan()));
         synchronized (this) {
-            current = new Snapshot(plan, fleet.failures(), current.load);
+            current = new Snapshot(plan, fleet.failures(), current.load.of(plan.graph));
         }
     }
 }

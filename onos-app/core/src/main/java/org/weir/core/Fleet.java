@@ -1,19 +1,16 @@
 package org.weir.core;
 
-import com.google.common.collect.Maps;
-import java.util.TreeMap;
-import org.weir.planner.Network;
-import org.weir.planner.Plan;
-
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Maps;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -25,6 +22,8 @@ import org.onosproject.openflow.controller.OpenFlowSwitch;
 import org.projectfloodlight.openflow.protocol.OFVersion;
 import org.slf4j.LoggerFactory;
 import org.weir.planner.Deployment;
+import org.weir.planner.Network;
+import org.weir.planner.Plan;
 
 /** The switches that this node is the master of, worked on side by side. */
 final class Fleet implements AutoCloseable {
@@ -38,7 +37,7 @@ final class Fleet implements AutoCloseable {
     private final Map<OpenFlowSwitch, SwitchAgent> agents = new HashMap<>();
 
     Fleet(OpenFlowController controller, Southbound southbound, Carriers carriers) {
- this.carriers = carriers;
+        this.carriers = carriers;
         this.controller = controller;
         this.southbound = southbound;
     }
@@ -86,7 +85,10 @@ final class Fleet implements AutoCloseable {
     }
 
     Set<Long> carriers() {
-        return agents.values().stream().filter(SwitchAgent::isStock).map(agent -> agent.dpid).collect(toSet());
+        return agents.values().stream()
+                .filter(SwitchAgent::isStock)
+                .map(agent -> agent.dpid)
+                .collect(toSet());
     }
 
     /** Whether a switch is known not to have an operator. */
@@ -107,20 +109,33 @@ final class Fleet implements AutoCloseable {
                 work.put(agent, plan.deployment(agent.dpid));
             }
         }
-        forAll(agents.values().stream().filter(agent -> agent.isStock() && network.carriers.contains(agent.dpid)).collect(toList()),
-                agent -> agent.carry(plan.deployment(agent.dpid), carriers, plan.situation.settings.priority));
+        forAll(
+                agents.values().stream()
+                        .filter(agent -> agent.isStock() && network.carriers.contains(agent.dpid))
+                        .collect(toList()),
+                agent ->
+                        agent.carry(
+                                plan.deployment(agent.dpid),
+                                carriers,
+                                plan.situation.settings.priority));
         forEach(work, SwitchAgent::addFlows);
-        Map<SwitchAgent, Deployment> receiving = Map.copyOf(Maps.filterEntries(work, each -> each.getKey().gainsReceiver(each.getValue())));
+        Map<SwitchAgent, Deployment> receiving =
+                Map.copyOf(
+                        Maps.filterEntries(
+                                work, each -> each.getKey().gainsReceiver(each.getValue())));
         forEach(receiving, SwitchAgent::changeOperators);
         if (receiving.size() < work.size()) {
             forAll(receiving.keySet(), SwitchAgent::confirm);
         }
-        forEach(Maps.filterKeys(work, agent -> !receiving.containsKey(agent)), SwitchAgent::changeOperators);
+        forEach(
+                Maps.filterKeys(work, agent -> !receiving.containsKey(agent)),
+                SwitchAgent::changeOperators);
         forEach(work, SwitchAgent::deleteFlows);
         forAll(work.keySet(), SwitchAgent::confirm);
     }
 
-    private void forEach(Map<SwitchAgent, Deployment> work, BiConsumer<SwitchAgent, Deployment> phase) {
+    private void forEach(
+            Map<SwitchAgent, Deployment> work, BiConsumer<SwitchAgent, Deployment> phase) {
         forAll(work.entrySet(), each -> phase.accept(each.getKey(), each.getValue()));
     }
 
@@ -133,13 +148,15 @@ final class Fleet implements AutoCloseable {
     /** A switch that does not answer is left out. */
     Map<Long, String> ask(Collection<Long> switches, String command) {
         Map<Long, String> replies = new java.util.concurrent.ConcurrentSkipListMap<>();
-        forAll(switches, dpid -> {
-            try {
-                replies.put(dpid, southbound.ask(dpid, command));
-            } catch (SwitchException e) {
-                LoggerFactory.getLogger(Fleet.class).warn("{}", e.getMessage());
-            }
-        });
+        forAll(
+                switches,
+                dpid -> {
+                    try {
+                        replies.put(dpid, southbound.ask(dpid, command));
+                    } catch (SwitchException e) {
+                        LoggerFactory.getLogger(Fleet.class).warn("{}", e.getMessage());
+                    }
+                });
         return replies;
     }
 

@@ -1,5 +1,9 @@
 package org.weir.core;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.collect.Collections2;
 import com.google.common.collect.Sets;
 import java.util.LinkedHashSet;
@@ -15,9 +19,6 @@ import org.weir.language.plan.NextHop;
 import org.weir.planner.Catalog;
 import org.weir.planner.Program;
 import org.weir.planner.Stage;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
 
 /** Says how each pipeline is doing. */
 final class Health {
@@ -37,14 +38,19 @@ final class Health {
     }
 
     void checkLimits(Snapshot now) {
-        Set<Long> withState = Sets.intersection(now.switches(), Set.copyOf(now.plan.layout.switches.values()));
-        full = fleet.counters(withState, "stats full").values().stream().flatMap(each -> each.operators.keySet().stream()).collect(toSet());
+        Set<Long> withState =
+                Sets.intersection(now.switches(), Set.copyOf(now.plan.layout.switches.values()));
+        full =
+                fleet.counters(withState, "stats full").values().stream()
+                        .flatMap(each -> each.operators.keySet().stream())
+                        .collect(toSet());
     }
 
     PipelineStatus status(Snapshot now, String name) {
         Catalog.Broken broken = now.catalog.broken().get(name);
         if (broken != null) {
-            return new PipelineStatus(name, State.FAILED, broken.reason, List.of(), List.of(), List.of(), List.of());
+            return new PipelineStatus(
+                    name, State.FAILED, broken.reason, List.of(), List.of(), List.of(), List.of());
         }
         now.epl(name);
         Program program = now.catalog.find(name).orElseThrow();
@@ -53,12 +59,20 @@ final class Health {
 
         Set<String> sources = new LinkedHashSet<>();
         program.sources.forEach(source -> sources.add(source.address.toString()));
-        program.pipeline.imports.forEach(stream -> sources.add(stream.pipeline + "/" + stream.name));
+        program.pipeline.imports.forEach(
+                stream -> sources.add(stream.pipeline + "/" + stream.name));
         Set<String> sinks = new LinkedHashSet<>();
         program.receivers.forEach(receiver -> sinks.add(receiver.endpoint.toString()));
         Set<Long> switches = new TreeSet<>(stages.isEmpty() ? now.switches() : Set.of());
         stages.forEach(stage -> now.plan.layout.switchOf(stage).ifPresent(switches::add));
-        return new PipelineStatus(name, verdict.getKey(), verdict.getValue(), sources, sinks, Collections2.transform(switches, SwitchNames::of), history.gaps(name));
+        return new PipelineStatus(
+                name,
+                verdict.getKey(),
+                verdict.getValue(),
+                sources,
+                sinks,
+                Collections2.transform(switches, SwitchNames::of),
+                history.gaps(name));
     }
 
     private Map.Entry<State, String> judge(Snapshot now, Program program, Set<Stage> stages) {
@@ -70,24 +84,58 @@ final class Health {
         for (Stage stage : stages) {
             Optional<Long> at = now.plan.layout.switchOf(stage);
             if (at.filter(now.switches()::contains).isEmpty()) {
-                return Map.entry(State.WAITING_FOR_SWITCH, now.trouble(stage).orElseGet(() -> SwitchNames.of(at.orElseThrow()) + ", which holds " + stage.name + ", is not connected"));
+                return Map.entry(
+                        State.WAITING_FOR_SWITCH,
+                        now.trouble(stage)
+                                .orElseGet(
+                                        () ->
+                                                SwitchNames.of(at.orElseThrow())
+                                                        + ", which holds "
+                                                        + stage.name
+                                                        + ", is not connected"));
             }
         }
         Set<NextHop> cutOff = now.plan.cutOff(program);
-        String waitingFor = program.nextHops.stream().filter(hop -> cutOff.contains(hop) || survey.locate(hop).isEmpty()).map(NextHop::toString).collect(joining(", "));
+        String waitingFor =
+                program.nextHops.stream()
+                        .filter(hop -> cutOff.contains(hop) || survey.locate(hop).isEmpty())
+                        .map(NextHop::toString)
+                        .collect(joining(", "));
         if (!waitingFor.isEmpty()) {
-            return Map.entry(State.WAITING_FOR_SINK, "no answer from, or no path to, " + waitingFor);
+            return Map.entry(
+                    State.WAITING_FOR_SINK, "no answer from, or no path to, " + waitingFor);
         }
-        return now.plan.findPartition(program)
-                .or(() -> stages.stream().flatMap(stage -> now.trouble(stage).or(() -> checkpoints.fault(stage)).stream()).findFirst())
+        return now.plan
+                .findPartition(program)
+                .or(
+                        () ->
+                                stages.stream()
+                                        .flatMap(
+                                                stage ->
+                                                        now
+                                                                .trouble(stage)
+                                                                .or(() -> checkpoints.fault(stage))
+                                                                .stream())
+                                        .findFirst())
                 .or(() -> findFull(now, program))
-                .or(() -> Double.isFinite(program.maxLatency) ? now.reports().findSlowRoute(program) : Optional.empty())
+                .or(
+                        () ->
+                                Double.isFinite(program.maxLatency)
+                                        ? now.reports().findSlowRoute(program)
+                                        : Optional.empty())
                 .map(reason -> Map.entry(State.DEGRADED, reason))
                 .orElse(Map.entry(State.RUNNING, ""));
     }
 
     private Optional<String> findFull(Snapshot now, Program program) {
-        String names = full.isEmpty() ? "" : now.plan.operatorsOf(program).stream().filter(each -> full.contains(each.id)).map(each -> each.name).collect(joining(", "));
-        return Optional.of("the state is at its limit for " + names).filter(unused -> !names.isEmpty());
+        String names =
+                full.isEmpty()
+                        ? ""
+                        : now.plan.operatorsOf(program).stream()
+                                .filter(each -> full.contains(each.id))
+                                .map(each -> each.name)
+                                .collect(joining(", "));
+        return Optional.of("the state is at its limit for " + names)
+                .filter(unused -> !names.isEmpty());
     }
 }

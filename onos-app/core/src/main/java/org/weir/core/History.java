@@ -1,5 +1,7 @@
 package org.weir.core;
 
+import static java.util.stream.Collectors.toList;
+
 import com.google.common.collect.Collections2;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
@@ -10,7 +12,6 @@ import org.weir.api.Json;
 import org.weir.api.Move;
 import org.weir.api.SwitchNames;
 import org.weir.planner.Stage;
-import static java.util.stream.Collectors.toList;
 
 /** The latest moves, the newest first. */
 final class History {
@@ -33,22 +34,49 @@ final class History {
     }
 
     List<Move> gaps(String pipeline) {
-        return moves.stream().filter(each -> each.outcome == Move.Outcome.RESTARTED && each.pipelines.contains(pipeline)).collect(toList());
+        return moves.stream()
+                .filter(
+                        each ->
+                                each.outcome == Move.Outcome.RESTARTED
+                                        && each.pipelines.contains(pipeline))
+                .collect(toList());
     }
 
     void add(Stage stage, long from, long to, Move.Outcome outcome, String reason) {
-        Move move = new Move(format(Instant.now()), stage.pipelines, stage.name, SwitchNames.of(from), SwitchNames.of(to), outcome, reason);
+        Move move =
+                new Move(
+                        format(Instant.now()),
+                        stage.pipelines,
+                        stage.name,
+                        SwitchNames.of(from),
+                        SwitchNames.of(to),
+                        outcome,
+                        reason);
         LoggerFactory.getLogger(History.class).info("{}", Json.write(move));
-        replace(ImmutableList.copyOf(Iterables.limit(Iterables.concat(List.of(move), moves), LENGTH)));
+        replace(
+                ImmutableList.copyOf(
+                        Iterables.limit(Iterables.concat(List.of(move), moves), LENGTH)));
     }
 
     /** A later pipeline of the same name has had none of these gaps. */
     void forget(String pipeline) {
         if (moves.stream().anyMatch(each -> each.pipelines.contains(pipeline))) {
-            replace(moves.stream()
-                    .map(each -> new Move(each.time, Collections2.filter(each.pipelines, name -> !pipeline.equals(name)), each.stage, each.from, each.to, each.outcome, each.reason))
-                    .filter(each -> !each.pipelines.isEmpty())
-                    .collect(toList()));
+            replace(
+                    moves.stream()
+                            .map(
+                                    each ->
+                                            new Move(
+                                                    each.time,
+                                                    Collections2.filter(
+                                                            each.pipelines,
+                                                            name -> !pipeline.equals(name)),
+                                                    each.stage,
+                                                    each.from,
+                                                    each.to,
+                                                    each.outcome,
+                                                    each.reason))
+                            .filter(each -> !each.pipelines.isEmpty())
+                            .collect(toList()));
         }
     }
 

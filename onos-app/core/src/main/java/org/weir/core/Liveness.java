@@ -1,5 +1,7 @@
 package org.weir.core;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.primitives.Longs;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -10,16 +12,15 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.onlab.packet.Ethernet;
+import org.onlab.packet.MacAddress;
 import org.onosproject.net.PortNumber;
 import org.onosproject.net.flow.DefaultTrafficTreatment;
 import org.onosproject.net.packet.DefaultOutboundPacket;
 import org.onosproject.net.packet.PacketContext;
 import org.onosproject.net.packet.PacketProcessor;
 import org.onosproject.net.packet.PacketService;
-import org.onlab.packet.MacAddress;
 import org.weir.planner.Labels;
 import org.weir.planner.Network;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Tells a switch that has failed from one that has only lost its controller, and whose state must
@@ -59,10 +60,14 @@ final class Liveness implements PacketProcessor {
                 lastHeard.put(dpid, now);
             }
             boolean asked = !connected.contains(dpid) && ask(network, dpid, now);
-            askedSince.compute(dpid, (unused, since) -> !asked ? null : since == null ? (Long) now : since);
+            askedSince.compute(
+                    dpid, (unused, since) -> !asked ? null : since == null ? (Long) now : since);
             long silence = now - requireNonNull(lastHeard.get(dpid));
-            boolean ignoresEchoes = Math.min(silence, now - askedSince.getOrDefault(dpid, now)) > SILENCE.toNanos();
-            if (ignoresEchoes || silence > SILENCE_WITHOUT_WITNESS.toNanos() || (dead.contains(dpid) && !connected.contains(dpid))) {
+            boolean ignoresEchoes =
+                    Math.min(silence, now - askedSince.getOrDefault(dpid, now)) > SILENCE.toNanos();
+            if (ignoresEchoes
+                    || silence > SILENCE_WITHOUT_WITNESS.toNanos()
+                    || (dead.contains(dpid) && !connected.contains(dpid))) {
                 failed.add(dpid);
             }
         }
@@ -78,8 +83,15 @@ final class Liveness implements PacketProcessor {
                 .setPayload(new org.onlab.packet.Data(Longs.toByteArray(dpid)));
         boolean asked = false;
         for (Network.Link link : dead.contains(dpid) ? List.<Network.Link>of() : network.links) {
-            if (link.to == dpid && now - connectedSince.getOrDefault(link.from, now) > WARM_UP.toNanos()) {
-                packets.emit(new DefaultOutboundPacket(Devices.id(link.from), DefaultTrafficTreatment.builder().setOutput(PortNumber.portNumber(link.fromPort)).build(), ByteBuffer.wrap(frame.serialize())));
+            if (link.to == dpid
+                    && now - connectedSince.getOrDefault(link.from, now) > WARM_UP.toNanos()) {
+                packets.emit(
+                        new DefaultOutboundPacket(
+                                Devices.id(link.from),
+                                DefaultTrafficTreatment.builder()
+                                        .setOutput(PortNumber.portNumber(link.fromPort))
+                                        .build(),
+                                ByteBuffer.wrap(frame.serialize())));
                 asked = true;
             }
         }
@@ -90,9 +102,12 @@ final class Liveness implements PacketProcessor {
     public void process(PacketContext context) {
         Ethernet frame = context.inPacket().parsed();
         ByteBuffer bytes = context.inPacket().unparsed();
-        if (frame != null && frame.getDestinationMAC().toLong() == Labels.ECHOED && bytes.limit() >= Southbound.FRAME_HEADER + Long.BYTES) {
+        if (frame != null
+                && frame.getDestinationMAC().toLong() == Labels.ECHOED
+                && bytes.limit() >= Southbound.FRAME_HEADER + Long.BYTES) {
             context.block();
-            lastHeard.computeIfPresent(bytes.getLong(Southbound.FRAME_HEADER), (dpid, time) -> System.nanoTime());
+            lastHeard.computeIfPresent(
+                    bytes.getLong(Southbound.FRAME_HEADER), (dpid, time) -> System.nanoTime());
         }
     }
 }

@@ -1,19 +1,22 @@
 package org.weir.core;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import java.time.Duration;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 /** Runs work in the background, on a clock. No task's delay holds up another. */
 final class Maintenance implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Maintenance.class);
     private static final int THREADS = 6;
 
-    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(THREADS, org.onlab.util.Tools.groupedThreads("weir", "maintenance-%d"));
+    private final ScheduledExecutorService threads =
+            Executors.newScheduledThreadPool(
+                    THREADS, org.onlab.util.Tools.groupedThreads("weir", "maintenance-%d"));
     private final AtomicBoolean networkChanged = new AtomicBoolean();
     private final Reconciler reconciler;
 
@@ -35,7 +38,9 @@ final class Maintenance implements AutoCloseable {
     }
 
     void every(Duration period, Runnable task) {
-        var unused = threads.scheduleWithFixedDelay(guarded(task), period.toMillis(), period.toMillis(), MILLISECONDS);
+        var unused =
+                threads.scheduleWithFixedDelay(
+                        guarded(task), period.toMillis(), period.toMillis(), MILLISECONDS);
     }
 
     /** An exception would end a task's schedule. */

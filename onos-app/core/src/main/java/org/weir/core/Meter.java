@@ -1,5 +1,7 @@
 package org.weir.core;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Table;
@@ -11,7 +13,6 @@ import java.util.Set;
 import javax.annotation.Nullable;
 import org.weir.planner.Load;
 import org.weir.planner.Plan;
-import static java.util.Objects.requireNonNull;
 
 /** Turns the operators' counters into rates. */
 final class Meter {
@@ -33,7 +34,6 @@ final class Meter {
     /** These outlive their operators' moves, so that a move never changes its own reasons. */
     private final Map<Long, Double> sizes = new HashMap<>();
 
-    private final Set<Long> heard = new HashSet<>();
     private long lastSample = System.nanoTime();
 
     Meter(Fleet fleet) {
@@ -42,7 +42,12 @@ final class Meter {
 
     Load sample(Plan plan) {
         Map<Long, Double> horizons = plan.watched();
-        Map<Long, Counters> counters = horizons.isEmpty() ? Map.of() : fleet.counters(plan.situation.connected, Southbound.command("stats", horizons.keySet()));
+        Map<Long, Counters> counters =
+                horizons.isEmpty()
+                        ? Map.of()
+                        : fleet.counters(
+                                plan.situation.connected,
+                                Southbound.command("stats", horizons.keySet()));
         long now = System.nanoTime();
         double elapsed = (double) (now - lastSample) / 1e9;
         lastSample = now;
@@ -51,26 +56,46 @@ final class Meter {
         tallies = HashBasedTable.create();
         Table<Long, Long, Double> rates = HashBasedTable.create();
         Map<Long, Map<String, Long>> states = new HashMap<>();
-        counters.forEach((dpid, ofSwitch) -> ofSwitch.operators.forEach((id, values) -> {
-            Tally tally = advance(before.get(id, dpid), values.getOrDefault("rows", values.getOrDefault("passed", 0L)), elapsed, requireNonNull(horizons.get(id)));
-            tallies.put(id, dpid, tally);
-            if (tally.seconds > 0) {
-                rates.put(id, dpid, tally.rows < LEAST_RATE * tally.seconds ? 0 : tally.rows / tally.seconds);
-            }
-            if (values.containsKey("keys")) {
-                states.merge(id, values, (one, other) -> one.containsKey("batch_end") ? one : other);
-            }
-            if (tally.rows > 0) {
-                heard.add(id);
-            }
-        }));
+        Set<Long> heard = new HashSet<>();
+        counters.forEach(
+                (dpid, ofSwitch) ->
+                        ofSwitch.operators.forEach(
+                                (id, values) -> {
+                                    Tally tally =
+                                            advance(
+                                                    before.get(id, dpid),
+                                                    values.getOrDefault(
+                                                            "rows",
+                                                            values.getOrDefault("passed", 0L)),
+                                                    elapsed,
+                                                    requireNonNull(horizons.get(id)));
+                                    tallies.put(id, dpid, tally);
+                                    if (tally.seconds > 0) {
+                                        rates.put(
+                                                id,
+                                                dpid,
+                                                tally.rows < LEAST_RATE * tally.seconds
+                                                        ? 0
+                                                        : tally.rows / tally.seconds);
+                                    }
+                                    if (values.containsKey("keys")) {
+                                        states.merge(
+                                                id,
+                                                values,
+                                                (one, other) ->
+                                                        one.containsKey("batch_end") ? one : other);
+                                    }
+                                    if (tally.lastCount > 0 && tally.seconds > 0) {
+                                        heard.add(id);
+                                    }
+                                }));
         measureSizes(counters.values());
-        heard.retainAll(horizons.keySet());
         sizes.keySet().retainAll(horizons.keySet());
         return new Load(rates, heard, sizes, states);
     }
 
-    private static Tally advance(@Nullable Tally earlier, long count, double elapsed, double horizon) {
+    private static Tally advance(
+            @Nullable Tally earlier, long count, double elapsed, double horizon) {
         Tally tally = earlier == null || count < earlier.lastCount ? new Tally() : earlier;
         if (tally.equals(earlier)) {
             double kept = Math.exp(-elapsed / horizon);
@@ -85,13 +110,22 @@ final class Meter {
         Map<Long, Long> bytes = new HashMap<>();
         Map<Long, Long> rows = new HashMap<>();
         for (Counters ofSwitch : counters) {
-            ofSwitch.operators.forEach((id, values) -> {
-                if (values.containsKey("bytes")) {
-                    bytes.merge(id, values.get("bytes") + HEADERS * values.getOrDefault("datagrams", 0L), Long::sum);
-                    rows.merge(id, values.getOrDefault("passed", 0L), Long::sum);
-                }
-            });
+            ofSwitch.operators.forEach(
+                    (id, values) -> {
+                        if (values.containsKey("bytes")) {
+                            bytes.merge(
+                                    id,
+                                    values.get("bytes")
+                                            + HEADERS * values.getOrDefault("datagrams", 0L),
+                                    Long::sum);
+                            rows.merge(id, values.getOrDefault("passed", 0L), Long::sum);
+                        }
+                    });
         }
-        Maps.filterValues(rows, count -> count > 0).forEach((id, count) -> sizes.put(id, (double) bytes.getOrDefault(id, 0L) / (double) count));
+        Maps.filterValues(rows, count -> count > 0)
+                .forEach(
+                        (id, count) ->
+                                sizes.put(
+                                        id, (double) bytes.getOrDefault(id, 0L) / (double) count));
     }
 }

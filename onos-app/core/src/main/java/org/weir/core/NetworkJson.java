@@ -1,6 +1,5 @@
 package org.weir.core;
 
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.net.InetAddresses;
 import java.util.ArrayList;
@@ -48,7 +47,8 @@ final class NetworkJson {
                 links,
                 "hosts",
                 hosts,
-                "carriers", network.carriers);
+                "carriers",
+                network.carriers);
     }
 
     static Network read(JsonNode json) {
@@ -56,10 +56,11 @@ final class NetworkJson {
         for (JsonNode link : json.path("links")) {
             links.add(
                     new Network.Link(
-                            link.path("from").asLong(),
-                            link.path("from_port").asInt(),
-                            link.path("to").asLong(),
-                            link.path("to_port").asInt()).with(Network.Link.State.UNCONFIRMED));
+                                    link.path("from").asLong(),
+                                    link.path("from_port").asInt(),
+                                    link.path("to").asLong(),
+                                    link.path("to_port").asInt())
+                            .with(Network.Link.State.UNCONFIRMED));
         }
         Map<NextHop, Network.Host> hosts = new HashMap<>();
         for (JsonNode host : json.path("hosts")) {
@@ -73,7 +74,13 @@ final class NetworkJson {
                             host.path("mac").asLong(),
                             host.path("vlan").asInt()));
         }
-        return new Network(dpids(json.path("switches")), dpids(json.path("carriers")), links, hosts, Map.of(), Set.of());
+        return new Network(
+                dpids(json.path("switches")),
+                dpids(json.path("carriers")),
+                links,
+                hosts,
+                Map.of(),
+                Set.of());
     }
 
     static Set<Long> dpids(JsonNode array) {

@@ -22,16 +22,28 @@ final class Positions {
     private final SetMultimap<String, Long> running = HashMultimap.create();
 
     Positions(Map<Long, String> replies) {
-        replies.forEach((dpid, reply) -> Splitter.on('\n').omitEmptyStrings().split(reply).forEach(line -> read(dpid, Splitter.on(' ').splitToList(line))));
+        replies.forEach(
+                (dpid, reply) ->
+                        Splitter.on('\n')
+                                .omitEmptyStrings()
+                                .split(reply)
+                                .forEach(line -> read(dpid, Splitter.on(' ').splitToList(line))));
     }
 
     private void read(long dpid, List<String> words) {
         if (words.get(0).equals("running")) {
             running.put(words.get(1), dpid);
         } else if (words.get(0).equals("sent")) {
-            sent.put(words.get(1), words.get(2), later(sent.get(words.get(1), words.get(2)), Integer.parseUnsignedInt(words.get(3))));
+            sent.put(
+                    words.get(1),
+                    words.get(2),
+                    later(
+                            sent.get(words.get(1), words.get(2)),
+                            Integer.parseUnsignedInt(words.get(3))));
         } else if (words.get(0).equals("received")) {
-            received.put(List.of(dpid, words.get(1), words.get(2)), Integer.parseUnsignedInt(words.get(3)));
+            received.put(
+                    List.of(dpid, words.get(1), words.get(2)),
+                    Integer.parseUnsignedInt(words.get(3)));
         }
     }
 
@@ -46,8 +58,22 @@ final class Positions {
 
     /** Whether every running receiver has had what was sent at an earlier time. */
     boolean hasAllOf(Positions earlier) {
-        return running.entries().stream().allMatch(receiver ->
-                earlier.sent.row(receiver.getKey()).entrySet().stream().allMatch(series ->
-                        received.getOrDefault(List.of(receiver.getValue(), receiver.getKey(), series.getKey()), 0) - series.getValue() >= 0));
+        return running.entries().stream()
+                .allMatch(
+                        receiver ->
+                                earlier.sent.row(receiver.getKey()).entrySet().stream()
+                                        .allMatch(
+                                                series ->
+                                                        received.getOrDefault(
+                                                                                List.of(
+                                                                                        receiver
+                                                                                                .getValue(),
+                                                                                        receiver
+                                                                                                .getKey(),
+                                                                                        series
+                                                                                                .getKey()),
+                                                                                0)
+                                                                        - series.getValue()
+                                                                >= 0));
     }
 }

@@ -1,7 +1,5 @@
 package org.weir.core;
 
-import org.weir.planner.Labels;
-
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -20,6 +18,7 @@ import org.onlab.packet.VlanId;
 import org.onlab.packet.ndp.NeighborSolicitation;
 import org.onosproject.net.edge.EdgePortService;
 import org.weir.language.plan.NextHop;
+import org.weir.planner.Labels;
 
 /** Makes hosts speak, so that ONOS learns where they are. */
 final class Prober {

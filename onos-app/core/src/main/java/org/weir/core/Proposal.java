@@ -29,7 +29,10 @@ final class Proposal {
 
     /** Only the stages of the changed pipeline move for being beyond a limit. */
     Proposal(Graph graph, RuleBook rules, Layout layout, Situation situation, String changed) {
-        Placer placer = new Placer(graph, layout, situation).placeNew(graph.catalog.find(changed).map(graph::stagesOf).orElse(Set.of()));
+        Placer placer =
+                new Placer(graph, layout, situation)
+                        .placeNew(
+                                graph.catalog.find(changed).map(graph::stagesOf).orElse(Set.of()));
         this.graph = graph;
         this.rules = rules;
         this.layout = layout;
@@ -44,7 +47,13 @@ final class Proposal {
 
     private Optional<String> trouble(String name, Predicate<Placer.Trouble> test) {
         Program program = graph.catalog.find(name).orElseThrow();
-        return graph.stagesOf(program).stream().map(troubles::get).filter(Objects::nonNull).filter(test).map(each -> each.reason).findFirst().or(() -> reports().findSlowRoute(program));
+        return graph.stagesOf(program).stream()
+                .map(troubles::get)
+                .filter(Objects::nonNull)
+                .filter(test)
+                .map(each -> each.reason)
+                .findFirst()
+                .or(() -> reports().findSlowRoute(program));
     }
 
     /** Returns why a pipeline cannot be placed, unless it can wait for a switch. */
@@ -53,14 +62,25 @@ final class Proposal {
     }
 
     Explanation explain(String name) {
-        return reports().explain(graph.catalog.find(name).orElseThrow(), trouble(name, each -> true).orElse(""));
+        return reports()
+                .explain(
+                        graph.catalog.find(name).orElseThrow(),
+                        trouble(name, each -> true).orElse(""));
     }
 
     /** Returns why some stage on a switch has no other one to go to. */
     Optional<String> stranded(long dpid) {
         return troubles.entrySet().stream()
-                .filter(each -> !targets.containsKey(each.getKey()) && layout.switchOf(each.getKey()).equals(Optional.of(dpid)))
-                .map(each -> "in " + String.join(", ", each.getKey().pipelines) + ", " + each.getValue().reason)
+                .filter(
+                        each ->
+                                !targets.containsKey(each.getKey())
+                                        && layout.switchOf(each.getKey()).equals(Optional.of(dpid)))
+                .map(
+                        each ->
+                                "in "
+                                        + String.join(", ", each.getKey().pipelines)
+                                        + ", "
+                                        + each.getValue().reason)
                 .findFirst();
     }
 }

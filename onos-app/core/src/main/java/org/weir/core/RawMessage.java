@@ -1,10 +1,9 @@
 package org.weir.core;
 
-import java.util.Optional;
-
 import com.google.common.hash.PrimitiveSink;
 import io.netty.buffer.ByteBuf;
 import java.util.Arrays;
+import java.util.Optional;
 import org.projectfloodlight.openflow.protocol.OFMessage;
 import org.projectfloodlight.openflow.protocol.OFType;
 import org.projectfloodlight.openflow.protocol.OFVersion;
@@ -50,7 +49,10 @@ final class RawMessage implements OFMessage {
 
     @Override
     public void writeTo(ByteBuf out) {
-        out.writeByte(version.getWireVersion()).writeByte(kind.code).writeShort(HEADER + (kind.prefix.isPresent() ? Long.BYTES : 0) + body.length).writeInt((int) xid);
+        out.writeByte(version.getWireVersion())
+                .writeByte(kind.code)
+                .writeShort(HEADER + (kind.prefix.isPresent() ? Long.BYTES : 0) + body.length)
+                .writeInt((int) xid);
         kind.prefix.ifPresent(out::writeLong);
         out.writeBytes(body);
     }

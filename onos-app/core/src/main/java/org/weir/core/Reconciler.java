@@ -1,5 +1,8 @@
 package org.weir.core;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.collect.Sets;
 import java.net.InetAddress;
 import java.time.Duration;
@@ -17,8 +20,6 @@ import org.weir.planner.Catalog;
 import org.weir.planner.Program;
 import org.weir.planner.rule.Rule;
 import org.weir.planner.rule.RuleBook;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
 /** Keeps the switches running what is stored. One change or round happens at a time. */
 final class Reconciler {
@@ -52,7 +53,10 @@ final class Reconciler {
     /** Compiles a pipeline, and looks for the hosts that it names. */
     private Catalog prepare(String name, String epl) {
         Catalog before = catalog();
-        Catalog after = before.epl(name).filter(epl::equals).isPresent() && before.find(name).isPresent() ? before : before.with(name, epl);
+        Catalog after =
+                before.epl(name).filter(epl::equals).isPresent() && before.find(name).isPresent()
+                        ? before
+                        : before.with(name, epl);
         claim(after.find(name).orElseThrow(), before.virtualAddresses());
         prober.seek(Sets.difference(after.nextHops(), before.nextHops()), SINK_PATIENCE);
         return after;
@@ -63,9 +67,11 @@ final class Reconciler {
         Catalog after = prepare(name, epl);
         Proposal proposal = rounds.propose(after, rules(), name);
         if (!after.equals(before)) {
-            proposal.refusal(name).ifPresent(reason -> {
-                throw WeirException.conflict(reason);
-            });
+            proposal.refusal(name)
+                    .ifPresent(
+                            reason -> {
+                                throw WeirException.conflict(reason);
+                            });
         }
         return commit(proposal, () -> store.save(name, after), () -> store.save(name, before));
     }
@@ -83,7 +89,13 @@ final class Reconciler {
         }
         wanted.keySet().removeAll(prober.seek(wanted.keySet(), CONFLICT_PATIENCE));
         for (Map.Entry<NextHop, Source> taken : wanted.entrySet()) {
-            throw taken.getValue().position.error(WeirException.Kind.CONFLICT, "a host has the address " + taken.getKey() + ", so it cannot be virtual");
+            throw taken.getValue()
+                    .position
+                    .error(
+                            WeirException.Kind.CONFLICT,
+                            "a host has the address "
+                                    + taken.getKey()
+                                    + ", so it cannot be virtual");
         }
     }
 
@@ -91,7 +103,10 @@ final class Reconciler {
         deployer.current().epl(name);
         Catalog before = catalog();
         Catalog after = before.without(name);
-        commit(rounds.propose(after, rules(), ""), () -> store.save(name, after), () -> store.save(name, before));
+        commit(
+                rounds.propose(after, rules(), ""),
+                () -> store.save(name, after),
+                () -> store.save(name, before));
     }
 
     synchronized void changeRules(RuleCommand command, Rule rule) {
@@ -100,17 +115,26 @@ final class Reconciler {
         if (command == RuleCommand.ADD) {
             requirePatched(rule.dpid);
         }
-        for (NextHop hop : prober.seek(Sets.difference(after.nextHops(), before.nextHops()), SINK_PATIENCE)) {
-            throw WeirException.conflict("no host answers at " + hop + ": give its MAC with set_dl_dst");
+        for (NextHop hop :
+                prober.seek(Sets.difference(after.nextHops(), before.nextHops()), SINK_PATIENCE)) {
+            throw WeirException.conflict(
+                    "no host answers at " + hop + ": give its MAC with set_dl_dst");
         }
-        commit(rounds.propose(catalog(), after, ""), () -> store.save(before, after), () -> store.save(after, before));
+        commit(
+                rounds.propose(catalog(), after, ""),
+                () -> store.save(before, after),
+                () -> store.save(after, before));
     }
 
     private void requirePatched(long dpid) {
         if (!fleet.read().contains(dpid)) {
             throw fleet.isConnected(dpid)
-                    ? WeirException.conflict(SwitchNames.of(dpid) + " is no patched switch with a userspace datapath")
-                    : new WeirException(WeirException.Kind.NOT_FOUND, "no switch " + SwitchNames.of(dpid) + " is connected");
+                    ? WeirException.conflict(
+                            SwitchNames.of(dpid)
+                                    + " is no patched switch with a userspace datapath")
+                    : new WeirException(
+                            WeirException.Kind.NOT_FOUND,
+                            "no switch " + SwitchNames.of(dpid) + " is connected");
         }
     }
 
@@ -123,7 +147,9 @@ final class Reconciler {
         for (SwitchException failure : deployer.current().failures) {
             if (failure.refused && !older.contains(failure.getMessage())) {
                 undo.run();
-                rounds.carryOut(rounds.propose(before.plan.graph.catalog, before.plan.rules, ""), "a change was undone");
+                rounds.carryOut(
+                        rounds.propose(before.plan.graph.catalog, before.plan.rules, ""),
+                        "a change was undone");
                 throw WeirException.conflict(requireNonNull(failure.getMessage()));
             }
         }
@@ -134,10 +160,13 @@ final class Reconciler {
         requirePatched(dpid);
         Set<Long> before = deployer.plan().layout.drained;
         Proposal proposal = rounds.proposeDrained(Sets.union(before, Set.of(dpid)));
-        Optional<String> fault = proposal.stranded(dpid).or(() -> rounds.carryOut(proposal, SwitchNames.of(dpid) + " was drained"));
+        Optional<String> fault =
+                proposal.stranded(dpid)
+                        .or(() -> rounds.carryOut(proposal, SwitchNames.of(dpid) + " was drained"));
         if (fault.isPresent()) {
             rounds.carryOut(rounds.proposeDrained(before), "a drain was undone");
-            throw WeirException.conflict(SwitchNames.of(dpid) + " cannot be drained: " + fault.get());
+            throw WeirException.conflict(
+                    SwitchNames.of(dpid) + " cannot be drained: " + fault.get());
         }
     }
 
@@ -146,7 +175,8 @@ final class Reconciler {
         if (!before.contains(dpid)) {
             requirePatched(dpid);
         }
-        rounds.carryOut(rounds.proposeDrained(Sets.difference(before, Set.of(dpid))), "a switch came back");
+        rounds.carryOut(
+                rounds.proposeDrained(Sets.difference(before, Set.of(dpid))), "a switch came back");
     }
 
     /** Runs a round if there is a reason to. An audit also reads each switch again. */
@@ -155,7 +185,8 @@ final class Reconciler {
             fleet.distrust();
         }
         if (changed || audit || rounds.isDue()) {
-            rounds.carryOut(rounds.propose(catalog(), rules(), ""), "its switch no longer suits it");
+            rounds.carryOut(
+                    rounds.propose(catalog(), rules(), ""), "its switch no longer suits it");
         }
     }
 

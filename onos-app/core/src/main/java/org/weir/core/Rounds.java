@@ -1,5 +1,7 @@
 package org.weir.core;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,7 +25,6 @@ import org.weir.planner.Settings;
 import org.weir.planner.Situation;
 import org.weir.planner.Stage;
 import org.weir.planner.rule.RuleBook;
-import static java.util.stream.Collectors.toSet;
 
 /** Looks at the network, proposes where stages should be, and brings that about. */
 final class Rounds {
@@ -35,7 +36,14 @@ final class Rounds {
     private final History history;
     private final Supplier<Settings> settings;
 
-    Rounds(Deployer deployer, Fleet fleet, Survey survey, Mover mover, Checkpoints checkpoints, History history, Supplier<Settings> settings) {
+    Rounds(
+            Deployer deployer,
+            Fleet fleet,
+            Survey survey,
+            Mover mover,
+            Checkpoints checkpoints,
+            History history,
+            Supplier<Settings> settings) {
         this.deployer = deployer;
         this.fleet = fleet;
         this.survey = survey;
@@ -47,7 +55,9 @@ final class Rounds {
 
     boolean isDue() {
         Snapshot now = deployer.current();
-        return fleet.needsAttention() || !survey.dead().equals(now.plan.situation.network.dead) || now.plan.isOutdatedBy(now.load);
+        return fleet.needsAttention()
+                || !survey.dead().equals(now.plan.situation.network.dead)
+                || now.plan.isOutdatedBy(now.load);
     }
 
     private Situation observe(Catalog catalog, RuleBook rules) {
@@ -55,7 +65,8 @@ final class Rounds {
         Set<Long> connected = fleet.read();
         Set<NextHop> hops = Sets.union(catalog.nextHops(), rules.nextHops());
         Network network = survey.update(before.network, connected, fleet.carriers(), hops);
-        Situation situation = before.after(network, settings.get(), connected).with(deployer.current().load);
+        Situation situation =
+                before.after(network, settings.get(), connected).with(deployer.current().load);
         mover.recover(situation);
         return situation;
     }
@@ -63,7 +74,14 @@ final class Rounds {
     Proposal propose(Catalog catalog, RuleBook rules, String changed) {
         Situation situation = observe(catalog, rules);
         Plan plan = deployer.plan();
-        Map.Entry<Graph, Layout> linked = catalog.equals(plan.graph.catalog) ? Map.entry(plan.graph, plan.layout) : Placer.link(catalog, plan.layout, situation, ids -> isUntouched(ids, situation));
+        Map.Entry<Graph, Layout> linked =
+                catalog.equals(plan.graph.catalog)
+                        ? Map.entry(plan.graph, plan.layout)
+                        : Placer.link(
+                                catalog,
+                                plan.layout,
+                                situation,
+                                ids -> isUntouched(ids, situation));
         return new Proposal(linked.getKey(), rules, linked.getValue(), situation, changed);
     }
 
@@ -75,10 +93,17 @@ final class Rounds {
 
     /** State that has come from a checkpoint has keys, though its counters are new. */
     private boolean isUntouched(Set<Long> ids, Situation situation) {
-        Map<Long, Counters> counters = fleet.counters(situation.connected, Southbound.command("stats", ids));
+        Map<Long, Counters> counters =
+                fleet.counters(situation.connected, Southbound.command("stats", ids));
         return counters.keySet().containsAll(situation.network.switches)
-                && counters.values().stream().flatMap(each -> each.operators.values().stream())
-                        .allMatch(values -> values.getOrDefault("passed", 0L) + values.getOrDefault("absorbed", 0L) + values.getOrDefault("keys", 0L) == 0);
+                && counters.values().stream()
+                        .flatMap(each -> each.operators.values().stream())
+                        .allMatch(
+                                values ->
+                                        values.getOrDefault("passed", 0L)
+                                                        + values.getOrDefault("absorbed", 0L)
+                                                        + values.getOrDefault("keys", 0L)
+                                                == 0);
     }
 
     /** Returns why a stage could not be moved, if one could not. */
@@ -87,23 +112,40 @@ final class Rounds {
         Map<Stage, Long> starts = new HashMap<>();
         Map<Stage, Long> moves = new LinkedHashMap<>();
         Map<Stage, Long> failed = new LinkedHashMap<>();
-        proposal.targets.forEach((stage, target) -> {
-            Optional<Long> at = proposal.layout.switchOf(stage);
-            at.filter(dpid -> hasLost(dpid, stage, proposal)).ifPresent(dpid -> failed.put(stage, dpid));
-            starts.put(stage, at.isEmpty() || failed.containsKey(stage) ? target : at.get());
-            if (!target.equals(starts.get(stage))) {
-                moves.put(stage, target);
-            }
-        });
-        failed.keySet().removeIf(stage -> proposal.layout.transit.filter(it -> it.stage == stage.id).isPresent());
+        proposal.targets.forEach(
+                (stage, target) -> {
+                    Optional<Long> at = proposal.layout.switchOf(stage);
+                    at.filter(dpid -> hasLost(dpid, stage, proposal))
+                            .ifPresent(dpid -> failed.put(stage, dpid));
+                    starts.put(
+                            stage, at.isEmpty() || failed.containsKey(stage) ? target : at.get());
+                    if (!target.equals(starts.get(stage))) {
+                        moves.put(stage, target);
+                    }
+                });
+        failed.keySet()
+                .removeIf(
+                        stage ->
+                                proposal.layout
+                                        .transit
+                                        .filter(it -> it.stage == stage.id)
+                                        .isPresent());
 
         Layout layout = proposal.layout.with(starts);
-        Set<Stage> restoring = failed.keySet().stream().filter(checkpoints::hasAny).collect(toSet());
-        deployer.deploy(new Plan(proposal.graph, proposal.rules, layout, proposal.situation, restoring));
-        failed.forEach((stage, from) -> {
-            long to = layout.switchOf(stage).orElseThrow();
-            history.add(stage, from, to, Move.Outcome.RESTARTED, SwitchNames.of(from) + " failed" + checkpoints.restore(stage, to));
-        });
+        Set<Stage> restoring =
+                failed.keySet().stream().filter(checkpoints::hasAny).collect(toSet());
+        deployer.deploy(
+                new Plan(proposal.graph, proposal.rules, layout, proposal.situation, restoring));
+        failed.forEach(
+                (stage, from) -> {
+                    long to = layout.switchOf(stage).orElseThrow();
+                    history.add(
+                            stage,
+                            from,
+                            to,
+                            Move.Outcome.RESTARTED,
+                            SwitchNames.of(from) + " failed" + checkpoints.restore(stage, to));
+                });
         if (!restoring.isEmpty()) {
             deployer.deploy(layout);
         }
@@ -114,8 +156,13 @@ final class Rounds {
 
     private boolean hasLost(long dpid, Stage stage, Proposal proposal) {
         Network network = proposal.situation.network;
-        return network.dead.contains(dpid) || !network.switches.contains(dpid)
-                || stage.machines().stream().anyMatch(id -> Objects.equals(proposal.layout.switches.get(id), dpid) && fleet.lacks(dpid, id));
+        return network.dead.contains(dpid)
+                || !network.switches.contains(dpid)
+                || stage.machines().stream()
+                        .anyMatch(
+                                id ->
+                                        Objects.equals(proposal.layout.switches.get(id), dpid)
+                                                && fleet.lacks(dpid, id));
     }
 
     /** Stages that are about to become one first meet on its switch. */
@@ -126,11 +173,21 @@ final class Rounds {
         }
         Map<Long, Long> meetingPlaces = new HashMap<>();
         for (Stage stage : proposal.graph.stages) {
-            proposal.layout.switchOf(stage).ifPresent(dpid -> stage.machines().forEach(id -> meetingPlaces.put(id, dpid)));
+            proposal.layout
+                    .switchOf(stage)
+                    .ifPresent(dpid -> stage.machines().forEach(id -> meetingPlaces.put(id, dpid)));
         }
         for (Stage stage : old.graph.stages) {
-            stage.machines().stream().map(meetingPlaces::get).filter(Objects::nonNull).findFirst()
-                    .filter(dpid -> old.layout.switchOf(stage).filter(at -> !at.equals(dpid)).isPresent())
+            stage.machines().stream()
+                    .map(meetingPlaces::get)
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .filter(
+                            dpid ->
+                                    old.layout
+                                            .switchOf(stage)
+                                            .filter(at -> !at.equals(dpid))
+                                            .isPresent())
                     .ifPresent(dpid -> mover.move(stage, dpid, reason));
         }
     }

@@ -1,5 +1,7 @@
 package org.weir.core;
 
+import static java.util.stream.Collectors.toList;
+
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
@@ -21,7 +23,6 @@ import org.weir.planner.Program;
 import org.weir.planner.Reports;
 import org.weir.planner.Situation;
 import org.weir.planner.Stage;
-import static java.util.stream.Collectors.toList;
 
 /** What was asked for, and how far the switches had got with it at one moment. Immutable. */
 final class Snapshot {
@@ -39,7 +40,9 @@ final class Snapshot {
         this.catalog = plan.graph.catalog;
         this.failures = List.copyOf(failures);
         this.load = load;
-        this.troubles = com.google.common.base.Suppliers.memoize(() -> new Placer(plan.graph, plan.layout, situation()).troubles());
+        this.troubles =
+                com.google.common.base.Suppliers.memoize(
+                        () -> new Placer(plan.graph, plan.layout, situation()).troubles());
     }
 
     Situation situation() {
@@ -56,7 +59,12 @@ final class Snapshot {
     }
 
     String epl(String name) {
-        return catalog.epl(name).orElseThrow(() -> new WeirException(WeirException.Kind.NOT_FOUND, "there is no pipeline '" + name + "'"));
+        return catalog.epl(name)
+                .orElseThrow(
+                        () ->
+                                new WeirException(
+                                        WeirException.Kind.NOT_FOUND,
+                                        "there is no pipeline '" + name + "'"));
     }
 
     Optional<String> trouble(Stage stage) {
@@ -69,27 +77,49 @@ final class Snapshot {
             catalog.find(name).ifPresent(program -> addOperators(program, counters, operators));
         }
         List<Statistics.Port> ports = new ArrayList<>();
-        counters.forEach((dpid, ofSwitch) -> ofSwitch.ports.forEach((port, values) -> ports.add(new Statistics.Port(SwitchNames.of(dpid), port, values))));
-        List<String> silent = Sets.difference(switches(), counters.keySet()).stream().map(SwitchNames::of).collect(toList());
+        counters.forEach(
+                (dpid, ofSwitch) ->
+                        ofSwitch.ports.forEach(
+                                (port, values) ->
+                                        ports.add(
+                                                new Statistics.Port(
+                                                        SwitchNames.of(dpid), port, values))));
+        List<String> silent =
+                Sets.difference(switches(), counters.keySet()).stream()
+                        .map(SwitchNames::of)
+                        .collect(toList());
         return new Statistics(operators, ports, silent);
     }
 
     /** During a move, a stage is on two switches, with the same counts. */
-    private void addOperators(Program program, Map<Long, Counters> counters, List<Statistics.Operator> operators) {
+    private void addOperators(
+            Program program, Map<Long, Counters> counters, List<Statistics.Operator> operators) {
         for (Operator operator : plan.operatorsOf(program)) {
-            counters.forEach((dpid, ofSwitch) -> {
-                Map<String, Long> values = ofSwitch.operators.get(operator.id);
-                if (values != null && operator.home.orElse(dpid).equals(dpid)) {
-                    operators.add(new Statistics.Operator(program.pipeline.name, SwitchNames.of(dpid), Operator.format(operator.id), operator.kind, operator.name, shown(operator, values)));
-                }
-            });
+            counters.forEach(
+                    (dpid, ofSwitch) -> {
+                        Map<String, Long> values = ofSwitch.operators.get(operator.id);
+                        if (values != null && operator.home.orElse(dpid).equals(dpid)) {
+                            operators.add(
+                                    new Statistics.Operator(
+                                            program.pipeline.name,
+                                            SwitchNames.of(dpid),
+                                            Operator.format(operator.id),
+                                            operator.kind,
+                                            operator.name,
+                                            shown(operator, values)));
+                        }
+                    });
         }
     }
 
     /** Leaves out what only Weir itself can set or use. */
     private static Map<String, Long> shown(Operator operator, Map<String, Long> values) {
-        Set<String> hidden = operator.kind.equals("receive") ? Set.of("keys", "max_keys", "state_bytes", "max_state_bytes")
-                : operator.kind.equals("partial") ? Set.of("max_keys", "max_state_bytes") : Set.of("batch_end");
+        Set<String> hidden =
+                operator.kind.equals("receive")
+                        ? Set.of("keys", "max_keys", "state_bytes", "max_state_bytes")
+                        : operator.kind.equals("partial")
+                                ? Set.of("max_keys", "max_state_bytes")
+                                : Set.of("batch_end");
         return Maps.filterKeys(values, name -> !hidden.contains(name));
     }
 }

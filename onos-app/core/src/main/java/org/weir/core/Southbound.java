@@ -1,19 +1,17 @@
 package org.weir.core;
 
-import com.google.common.util.concurrent.Uninterruptibles;
-import java.util.Collection;
-import org.weir.planner.Operator;
-import static java.util.stream.Collectors.joining;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
@@ -31,6 +29,7 @@ import org.onosproject.openflow.controller.OpenFlowMessageListener;
 import org.onosproject.openflow.controller.OpenFlowSwitch;
 import org.projectfloodlight.openflow.protocol.OFMessage;
 import org.projectfloodlight.openflow.protocol.OFType;
+import org.weir.planner.Operator;
 
 /** Talks to switches over ONOS's own OpenFlow connections. Each call blocks until its answer. */
 class Southbound implements PacketProcessor, OpenFlowMessageListener {
@@ -72,7 +71,9 @@ class Southbound implements PacketProcessor, OpenFlowMessageListener {
         Object take(Duration patience) {
             try {
                 Object answer = null;
-                for (long left = patience.toMillis(); answer == null && left > 0; left -= GLANCE_MILLIS) {
+                for (long left = patience.toMillis();
+                        answer == null && left > 0;
+                        left -= GLANCE_MILLIS) {
                     answer = answers.poll(GLANCE_MILLIS, MILLISECONDS);
                     if (answer == null) {
                         connection(dpid); // A switch that has gone must not hold up its failover.
@@ -111,8 +112,7 @@ class Southbound implements PacketProcessor, OpenFlowMessageListener {
         OpenFlowSwitch connection = connection(inbox.dpid);
         List<OFMessage> messages = new ArrayList<>();
         for (byte[] body : bodies) {
-            messages.add(
-                    new RawMessage(connection.factory().getVersion(), inbox.xid, kind, body));
+            messages.add(new RawMessage(connection.factory().getVersion(), inbox.xid, kind, body));
         }
         connection.sendMsg(messages);
     }
@@ -122,7 +122,8 @@ class Southbound implements PacketProcessor, OpenFlowMessageListener {
         try (Inbox inbox = new Inbox(dpid)) {
             send(inbox, kind, mods);
             OpenFlowSwitch connection = connection(dpid);
-            connection.sendMsg(connection.factory().buildBarrierRequest().setXid(inbox.xid).build());
+            connection.sendMsg(
+                    connection.factory().buildBarrierRequest().setXid(inbox.xid).build());
             if (inbox.take(PATIENCE.multipliedBy(ATTEMPTS)) == null) {
                 throw new SwitchException(dpid, false, "does not answer");
             }

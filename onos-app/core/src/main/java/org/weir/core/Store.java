@@ -1,26 +1,25 @@
 package org.weir.core;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Locale;
-import org.weir.api.Move;
-import org.weir.planner.Layout;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Maps;
 import com.google.common.primitives.Bytes;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.onosproject.store.service.Serializer;
 import org.onosproject.store.service.StorageService;
 import org.weir.api.Json;
+import org.weir.api.Move;
 import org.weir.planner.Catalog;
+import org.weir.planner.Layout;
 import org.weir.planner.Network;
 import org.weir.planner.rule.Rule;
 import org.weir.planner.rule.RuleBook;
@@ -65,7 +64,11 @@ final class Store {
     }
 
     static Map<String, byte[]> open(StorageService storage, String name) {
-        return storage.<String, byte[]>consistentMapBuilder().withName(name).withSerializer(new Plain()).build().asJavaMap();
+        return storage.<String, byte[]>consistentMapBuilder()
+                .withName(name)
+                .withSerializer(new Plain())
+                .build()
+                .asJavaMap();
     }
 
     private Map<String, ObjectNode> readAll(String prefix) {
@@ -142,8 +145,21 @@ final class Store {
         for (JsonNode move : read(MOVES).path(MOVES)) {
             List<String> pipelines = new ArrayList<>();
             move.path("pipelines").forEach(name -> pipelines.add(name.asText()));
-            Move.Outcome outcome = Move.Outcome.valueOf(move.path("outcome").asText().toUpperCase(Locale.ROOT).replace(' ', '_'));
-            moves.add(new Move(move.path("time").asText(), pipelines, move.path("stage").asText(), move.path("from").asText(), move.path("to").asText(), outcome, move.path("reason").asText()));
+            Move.Outcome outcome =
+                    Move.Outcome.valueOf(
+                            move.path("outcome")
+                                    .asText()
+                                    .toUpperCase(Locale.ROOT)
+                                    .replace(' ', '_'));
+            moves.add(
+                    new Move(
+                            move.path("time").asText(),
+                            pipelines,
+                            move.path("stage").asText(),
+                            move.path("from").asText(),
+                            move.path("to").asText(),
+                            outcome,
+                            move.path("reason").asText()));
         }
         return moves;
     }

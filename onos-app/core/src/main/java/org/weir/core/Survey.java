@@ -1,11 +1,6 @@
 package org.weir.core;
 
 import com.google.common.collect.Sets;
-import org.onosproject.net.AnnotationKeys;
-import org.onosproject.net.Port;
-import org.onosproject.net.device.DeviceService;
-
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -16,10 +11,13 @@ import java.util.Optional;
 import java.util.Set;
 import org.onlab.packet.IpAddress;
 import org.onlab.packet.VlanId;
+import org.onosproject.net.AnnotationKeys;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.Host;
 import org.onosproject.net.Link;
+import org.onosproject.net.Port;
 import org.onosproject.net.PortNumber;
+import org.onosproject.net.device.DeviceService;
 import org.onosproject.net.host.HostService;
 import org.onosproject.net.link.LinkService;
 import org.weir.language.plan.NextHop;
@@ -64,7 +62,13 @@ final class Survey {
                 population.merge(Devices.dpid(host.location().deviceId()), 1, Integer::sum);
             }
         }
-        return new Network(Sets.union(patched, Sets.difference(before.switches, unpatched)), Sets.union(unpatched, Sets.difference(before.carriers, patched)), links(before), found, population, Sets.difference(dead(), patched));
+        return new Network(
+                Sets.union(patched, Sets.difference(before.switches, unpatched)),
+                Sets.union(unpatched, Sets.difference(before.carriers, patched)),
+                links(before),
+                found,
+                population,
+                Sets.difference(dead(), patched));
     }
 
     private List<Network.Link> links(Network before) {
@@ -78,26 +82,42 @@ final class Survey {
                 receivers.add(link.dst());
                 result.add(
                         new Network.Link(
-                                Devices.dpid(link.src().deviceId()),
-                                (int) link.src().port().toLong(),
-                                Devices.dpid(link.dst().deviceId()),
-                                (int) link.dst().port().toLong())
-                        .with(Math.min(MOST_COST, Math.max(LEAST_COST, annotation(link, AnnotationKeys.METRIC).orElse(1.0))),
-                              annotation(link, AnnotationKeys.BANDWIDTH).orElse(Double.POSITIVE_INFINITY) * BYTES_IN_A_MEGABIT,
-                              annotation(link, AnnotationKeys.LATENCY).map(nanos -> nanos / 1e6).orElse(Network.Link.USUAL_LATENCY)));
+                                        Devices.dpid(link.src().deviceId()),
+                                        (int) link.src().port().toLong(),
+                                        Devices.dpid(link.dst().deviceId()),
+                                        (int) link.dst().port().toLong())
+                                .with(
+                                        Math.min(
+                                                MOST_COST,
+                                                Math.max(
+                                                        LEAST_COST,
+                                                        annotation(link, AnnotationKeys.METRIC)
+                                                                .orElse(1.0))),
+                                        annotation(link, AnnotationKeys.BANDWIDTH)
+                                                        .orElse(Double.POSITIVE_INFINITY)
+                                                * BYTES_IN_A_MEGABIT,
+                                        annotation(link, AnnotationKeys.LATENCY)
+                                                .map(nanos -> nanos / 1e6)
+                                                .orElse(Network.Link.USUAL_LATENCY)));
             }
         }
         for (Network.Link link : before.links) {
             if (isVacant(link.from, link.fromPort, senders)
                     && isVacant(link.to, link.toPort, receivers)) {
-                result.add(link.with(isDown(link.from, link.fromPort) || isDown(link.to, link.toPort) ? Network.Link.State.DOWN : Network.Link.State.UNCONFIRMED));
+                result.add(
+                        link.with(
+                                isDown(link.from, link.fromPort) || isDown(link.to, link.toPort)
+                                        ? Network.Link.State.DOWN
+                                        : Network.Link.State.UNCONFIRMED));
             }
         }
         return result;
     }
 
     private static Optional<Double> annotation(Link link, String key) {
-        return Optional.ofNullable(link.annotations().value(key)).map(com.google.common.primitives.Doubles::tryParse).filter(value -> value > 0);
+        return Optional.ofNullable(link.annotations().value(key))
+                .map(com.google.common.primitives.Doubles::tryParse)
+                .filter(value -> value > 0);
     }
 
     private boolean isDown(long dpid, int number) {

@@ -1,17 +1,12 @@
 package org.weir.core;
 
-import org.weir.planner.flow.Group;
-
-import java.util.ArrayList;
-import org.weir.planner.Failover;
-
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -23,8 +18,10 @@ import java.util.Set;
 import javax.annotation.Nullable;
 import org.slf4j.LoggerFactory;
 import org.weir.planner.Deployment;
+import org.weir.planner.Failover;
 import org.weir.planner.Operator;
 import org.weir.planner.flow.Flow;
+import org.weir.planner.flow.Group;
 
 /**
  * Brings one connection's switch to a deployment: reads what is there, sends the difference, and
@@ -139,7 +136,11 @@ final class SwitchAgent {
     }
 
     boolean gainsReceiver(Deployment wanted) {
-        return wanted.operators.entrySet().stream().anyMatch(each -> each.getValue().startsWith("(receive") && !operators.containsKey(each.getKey()));
+        return wanted.operators.entrySet().stream()
+                .anyMatch(
+                        each ->
+                                each.getValue().startsWith("(receive")
+                                        && !operators.containsKey(each.getKey()));
     }
 
     private void modifyGroups(List<byte[]> groupMods) {
@@ -151,19 +152,21 @@ final class SwitchAgent {
 
     void addFlows(Deployment wanted) {
         List<byte[]> groupMods = new ArrayList<>();
-        wanted.failovers.forEach((id, failover) -> {
-            if (!Optional.of(failover).equals(groups.put(id, Optional.of(failover)))) {
-                groupMods.add(failover.addition());
-            }
-        });
+        wanted.failovers.forEach(
+                (id, failover) -> {
+                    if (!Optional.of(failover).equals(groups.put(id, Optional.of(failover)))) {
+                        groupMods.add(failover.addition());
+                    }
+                });
         modifyGroups(groupMods);
 
-        List<Long> missing = List.copyOf(Sets.difference(wanted.flows.keySet(), cookies));
+        List<Long> missing = List.copyOf(Sets.difference(wanted.cookies(), cookies));
 
         // Table 0 comes last, so that no packet is led to a table that is not ready.
-        modify(RawMessage.Kind.FLOW_MOD, 
+        modify(
+                RawMessage.Kind.FLOW_MOD,
                 missing.stream()
-                        .map(cookie -> requireNonNull(wanted.flows.get(cookie)))
+                        .map(wanted::flow)
                         .sorted(Comparator.comparingInt(flow -> -flow.table))
                         .map(Flow::addition)
                         .collect(toList()));
@@ -171,11 +174,12 @@ final class SwitchAgent {
     }
 
     void deleteFlows(Deployment wanted) {
-        List<Long> stale = List.copyOf(Sets.difference(cookies, wanted.flows.keySet()));
+        List<Long> stale = List.copyOf(Sets.difference(cookies, wanted.cookies()));
         modify(RawMessage.Kind.FLOW_MOD, Lists.transform(stale, Flow::deletion));
         stale.forEach(cookies::remove);
 
-        List<Integer> unused = List.copyOf(Sets.difference(groups.keySet(), wanted.failovers.keySet()));
+        List<Integer> unused =
+                List.copyOf(Sets.difference(groups.keySet(), wanted.failovers.keySet()));
         modifyGroups(Lists.transform(unused, Group::deletion));
         unused.forEach(groups::remove);
     }
@@ -204,7 +208,8 @@ final class SwitchAgent {
                                 .append(Operator.format(id))
                                 .append(' ')
                                 .append(definition);
-                        cachesAreStale |= definition.startsWith("(source") || definition.startsWith("(inbox");
+                        cachesAreStale |=
+                                definition.startsWith("(source") || definition.startsWith("(inbox");
                     }
                 });
         if (changes.length() > 0) {

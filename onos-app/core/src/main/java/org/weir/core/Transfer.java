@@ -17,7 +17,8 @@ final class Transfer {
 
             @Override
             protected String computeNext() {
-                String piece = southbound.askWhenFree(dpid, "read " + offset).substring(PIECE.length());
+                String piece =
+                        southbound.askWhenFree(dpid, "read " + offset).substring(PIECE.length());
                 offset += piece.length();
                 return piece.isEmpty() ? endOfData() : piece;
             }

@@ -3,17 +3,16 @@ package org.weir.core;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterables;
-import java.util.HashMap;
-import java.util.Map;
-import org.weir.api.Demand;
-import org.weir.api.SwitchNames;
-import org.weir.api.WeirException;
-
 import com.google.common.net.InetAddresses;
 import java.net.Inet6Address;
 import java.net.InetAddress;
+import java.util.HashMap;
+import java.util.Map;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.net.config.Config;
+import org.weir.api.Demand;
+import org.weir.api.SwitchNames;
+import org.weir.api.WeirException;
 import org.weir.planner.Settings;
 
 /** The app's network configuration, under the key "weir". */
@@ -41,14 +40,29 @@ public final class WeirConfig extends Config<ApplicationId> {
     }
 
     private boolean isCapacity(JsonNode capacity) {
-        return capacity.isObject() && hasOnlyFields((ObjectNode) capacity, EVENTS, BYTES) && Iterables.all(capacity, limit -> limit.isIntegralNumber() && limit.asLong() > 0);
+        return capacity.isObject()
+                && hasOnlyFields((ObjectNode) capacity, EVENTS, BYTES)
+                && Iterables.all(capacity, limit -> limit.isIntegralNumber() && limit.asLong() > 0);
     }
 
     Settings settings() {
         Settings usual = Settings.DEFAULT;
         Map<Long, Demand> capacities = new HashMap<>();
-        node.path(SWITCHES).fields().forEachRemaining(each -> capacities.put(dpid(each.getKey()), new Demand(each.getValue().path(EVENTS).asLong(), each.getValue().path(BYTES).asLong())));
-        return new Settings(get(PRIORITY, usual.priority), address(ADDRESS, usual.address), address(ADDRESS6, usual.address6), get(MTU, usual.mtu), capacities);
+        node.path(SWITCHES)
+                .fields()
+                .forEachRemaining(
+                        each ->
+                                capacities.put(
+                                        dpid(each.getKey()),
+                                        new Demand(
+                                                each.getValue().path(EVENTS).asLong(),
+                                                each.getValue().path(BYTES).asLong())));
+        return new Settings(
+                get(PRIORITY, usual.priority),
+                address(ADDRESS, usual.address),
+                address(ADDRESS6, usual.address6),
+                get(MTU, usual.mtu),
+                capacities);
     }
 
     /** ONOS turns this kind of exception into a refusal. */

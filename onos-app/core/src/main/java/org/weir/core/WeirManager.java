@@ -1,21 +1,12 @@
 package org.weir.core;
 
-import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import org.onosproject.net.device.DeviceEvent;
-import org.onosproject.net.device.DeviceService;
-import org.onosproject.net.flow.FlowRuleService;
-import org.weir.api.Explanation;
-import org.weir.api.Move;
-import org.weir.api.NetworkStatus;
-import org.weir.api.SwitchNames;
-import org.weir.api.WeirException;
-
 import static java.util.stream.Collectors.toList;
 
 import com.google.common.collect.Sets;
+import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,7 +19,10 @@ import org.onosproject.event.ListenerService;
 import org.onosproject.net.config.ConfigFactory;
 import org.onosproject.net.config.NetworkConfigRegistry;
 import org.onosproject.net.config.basics.SubjectFactories;
+import org.onosproject.net.device.DeviceEvent;
+import org.onosproject.net.device.DeviceService;
 import org.onosproject.net.edge.EdgePortService;
+import org.onosproject.net.flow.FlowRuleService;
 import org.onosproject.net.host.HostService;
 import org.onosproject.net.link.LinkService;
 import org.onosproject.net.packet.PacketProcessor;
@@ -39,12 +33,17 @@ import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
+import org.weir.api.Explanation;
 import org.weir.api.Json;
+import org.weir.api.Move;
+import org.weir.api.NetworkStatus;
 import org.weir.api.PipelineStatus;
 import org.weir.api.RuleCommand;
 import org.weir.api.RuleStatus;
 import org.weir.api.Statistics;
+import org.weir.api.SwitchNames;
 import org.weir.api.Trial;
+import org.weir.api.WeirException;
 import org.weir.api.WeirService;
 import org.weir.language.Trials;
 import org.weir.planner.Settings;
@@ -101,7 +100,8 @@ public class WeirManager implements WeirService {
         cleanUps.push(() -> controller.removeMessageListener(southbound));
 
         Store store = new Store(Store.open(storage, "weir"));
-        Checkpoints checkpoints = new Checkpoints(Store.open(storage, "weir-checkpoints"), southbound);
+        Checkpoints checkpoints =
+                new Checkpoints(Store.open(storage, "weir-checkpoints"), southbound);
         Survey survey = new Survey(devices, links, hosts, liveness);
         Prober prober = new Prober(edges, survey);
         fleet = new Fleet(controller, southbound, new Carriers(flowRules, app));
@@ -110,39 +110,67 @@ public class WeirManager implements WeirService {
         health = new Health(fleet, survey, checkpoints, history);
         deployer = new Deployer(store, fleet, settings);
         Mover mover = new Mover(deployer, fleet, southbound, history);
-        reconciler = new Reconciler(store, fleet, prober, deployer, new Rounds(deployer, fleet, survey, mover, checkpoints, history, () -> settings));
+        reconciler =
+                new Reconciler(
+                        store,
+                        fleet,
+                        prober,
+                        deployer,
+                        new Rounds(
+                                deployer,
+                                fleet,
+                                survey,
+                                mover,
+                                checkpoints,
+                                history,
+                                () -> settings));
 
         Maintenance maintenance = new Maintenance(reconciler);
         cleanUps.push(maintenance::close);
         Duration second = Duration.ofSeconds(1);
-        maintenance.every(Duration.ofMillis(100), () -> liveness.check(deployer.plan().situation.network, fleet.connected()));
-        maintenance.every(Duration.ofMillis(200), () -> reconciler.exclusively(() -> checkpoints.takeThoseDue(deployer.plan())));
+        maintenance.every(
+                Duration.ofMillis(100),
+                () -> liveness.check(deployer.plan().situation.network, fleet.connected()));
+        maintenance.every(
+                Duration.ofMillis(200),
+                () -> reconciler.exclusively(() -> checkpoints.takeThoseDue(deployer.plan())));
         maintenance.every(second, new Balancer(deployer, reconciler, new Meter(fleet), mover)::run);
-        maintenance.every(second, () -> {
-            prober.seek(Sets.union(deployer.current().catalog.nextHops(), deployer.plan().rules.nextHops()), Duration.ZERO);
-            health.checkLimits(deployer.current());
-        });
+        maintenance.every(
+                second,
+                () -> {
+                    prober.seek(
+                            Sets.union(
+                                    deployer.current().catalog.nextHops(),
+                                    deployer.plan().rules.nextHops()),
+                            Duration.ZERO);
+                    health.checkLimits(deployer.current());
+                });
         followChanges(app, maintenance);
     }
 
     private void followChanges(ApplicationId app, Maintenance maintenance) {
         listen(links, event -> maintenance.noteNetworkChange());
         listen(hosts, event -> maintenance.noteNetworkChange());
-        listen(devices, event -> {
-            if (event.type() != DeviceEvent.Type.PORT_STATS_UPDATED) {
-                maintenance.noteNetworkChange();
-            }
-        });
-        listen(configs, event -> {
-            if (event.configClass().equals(WeirConfig.class)) {
-                readSettings(app);
-                maintenance.noteNetworkChange();
-            }
-        });
+        listen(
+                devices,
+                event -> {
+                    if (event.type() != DeviceEvent.Type.PORT_STATS_UPDATED) {
+                        maintenance.noteNetworkChange();
+                    }
+                });
+        listen(
+                configs,
+                event -> {
+                    if (event.configClass().equals(WeirConfig.class)) {
+                        readSettings(app);
+                        maintenance.noteNetworkChange();
+                    }
+                });
         readSettings(app);
     }
 
-    private <E extends Event<?, ?>, L extends EventListener<E>> void listen(ListenerService<E, L> service, L listener) {
+    private <E extends Event<?, ?>, L extends EventListener<E>> void listen(
+            ListenerService<E, L> service, L listener) {
         service.addListener(listener);
         cleanUps.push(() -> service.removeListener(listener));
     }
@@ -165,10 +193,11 @@ public class WeirManager implements WeirService {
 
     @Override
     public void remove(String name) {
-        reconciler.exclusively(() -> {
-            reconciler.remove(name);
-            history.forget(name);
-        });
+        reconciler.exclusively(
+                () -> {
+                    reconciler.remove(name);
+                    history.forget(name);
+                });
     }
 
     @Override
@@ -194,7 +223,10 @@ public class WeirManager implements WeirService {
         }
         Snapshot now = deployer.current();
         String trouble = health.status(now, name).detail;
-        return now.reports().explain(now.catalog.find(name).orElseThrow(() -> WeirException.conflict(trouble)), trouble);
+        return now.reports()
+                .explain(
+                        now.catalog.find(name).orElseThrow(() -> WeirException.conflict(trouble)),
+                        trouble);
     }
 
     @Override
@@ -249,7 +281,8 @@ public class WeirManager implements WeirService {
                                 new RuleStatus(
                                         rule.entry,
                                         counters.tests.getOrDefault(
-                                                rule.flow(now.plan.situation.network.hosts).cookie, Map.of())))
+                                                rule.flow(now.plan.situation.network.hosts).cookie,
+                                                Map.of())))
                 .collect(toList());
     }
 }

@@ -1,10 +1,5 @@
 package org.weir.core;
 
-import java.util.Optional;
-import java.util.Set;
-import org.weir.api.Move;
-import org.weir.planner.Layout;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -13,9 +8,13 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
+import org.weir.api.Move;
 import org.weir.planner.Catalog;
+import org.weir.planner.Layout;
 import org.weir.planner.Network;
 
 class StoreTest {
@@ -45,13 +44,26 @@ class StoreTest {
                 "{`version`:1,`switches`:[1,7],`carriers`:[3],`links`:[{`from`:1,`from_port`:2,`to`:7,`to_port`:3}],"
                         + "`hosts`:[{`address`:`10.0.0.2`,`sought_vlan`:0,`dpid`:7,`port`:1,`mac`:2,`vlan`:0}]}");
 
-        put("layout", "{`version`:1,`instances`:{`-5`:6},`shards`:{`6`:2},`switches`:{`6`:7},`drained`:[1],`moves`:[{`stage`:6,`from`:7,`to`:1}]}");
-        put("moves", "{`version`:1,`moves`:[{`time`:`2026-01-31T12:00:00Z`,`pipelines`:[`a`],`stage`:`line 2`,`from`:`of:1`,`to`:`of:7`,`outcome`:`called off`,`reason`:`why`}]}");
+        put(
+                "layout",
+                "{`version`:1,`instances`:{`-5`:6},`shards`:{`6`:2},`switches`:{`6`:7},`drained`:[1],`moves`:[{`stage`:6,`from`:7,`to`:1}]}");
+        put(
+                "moves",
+                "{`version`:1,`moves`:[{`time`:`2026-01-31T12:00:00Z`,`pipelines`:[`a`],`stage`:`line 2`,`from`:`of:1`,`to`:`of:7`,`outcome`:`called off`,`reason`:`why`}]}");
 
         Layout layout = store.layout();
-        assertThat(layout.with(Optional.empty())).isEqualTo(new Layout(Map.of(-5L, 6L), Map.of(6L, 2), Map.of(6L, 7L), Set.of(1L), Optional.empty()));
+        assertThat(layout.with(Optional.empty()))
+                .isEqualTo(
+                        new Layout(
+                                Map.of(-5L, 6L),
+                                Map.of(6L, 2),
+                                Map.of(6L, 7L),
+                                Set.of(1L),
+                                Optional.empty()));
         assertThat(layout.transit.orElseThrow().to).isEqualTo(1);
-        assertThat(store.moves()).extracting(each -> each.outcome).containsExactly(Move.Outcome.CALLED_OFF);
+        assertThat(store.moves())
+                .extracting(each -> each.outcome)
+                .containsExactly(Move.Outcome.CALLED_OFF);
         assertThat(store.catalog().find("a").orElseThrow().pipeline.epl).isEqualTo(EPL);
         assertThat(store.rules().on(7)).hasSize(1);
         Network network = store.network();

@@ -1,5 +1,9 @@
 package org.weir.core;
 
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
@@ -13,6 +17,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.weir.planner.Catalog;
 import org.weir.planner.Deployment;
 import org.weir.planner.Layout;
@@ -24,11 +29,6 @@ import org.weir.planner.Plan;
 import org.weir.planner.Settings;
 import org.weir.planner.Situation;
 import org.weir.planner.rule.RuleBook;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import org.junit.jupiter.params.provider.MethodSource;
 
 class SwitchAgentTest {
     /** Holds what it is sent, as a switch does. */
@@ -44,10 +44,16 @@ class SwitchAgentTest {
         String ask(long dpid, String command) {
             for (String line : Iterables.skip(Splitter.on('\n').split(command), 1)) {
                 List<String> words = Splitter.on(' ').limit(3).splitToList(line);
-                held.compute("operator " + words.get(1), (key, old) -> words.size() > 2 ? " " + words.get(2) : null);
+                held.compute(
+                        "operator " + words.get(1),
+                        (key, old) -> words.size() > 2 ? " " + words.get(2) : null);
                 changes++;
             }
-            return command.equals("dump") ? held.entrySet().stream().map(each -> each.getKey() + each.getValue()).collect(joining("\n")) : "";
+            return command.equals("dump")
+                    ? held.entrySet().stream()
+                            .map(each -> each.getKey() + each.getValue())
+                            .collect(joining("\n"))
+                    : "";
         }
 
         @Override
@@ -55,7 +61,9 @@ class SwitchAgentTest {
             for (byte[] mod : mods) {
                 ByteBuffer bytes = ByteBuffer.wrap(mod);
                 if (kind == RawMessage.Kind.GROUP_MOD) {
-                    held.compute("group 0x" + Integer.toHexString(bytes.getInt(4)), (key, old) -> mod.length > 8 ? "" : null);
+                    held.compute(
+                            "group 0x" + Integer.toHexString(bytes.getInt(4)),
+                            (key, old) -> mod.length > 8 ? "" : null);
                 } else if (bytes.getLong(0) != 0) {
                     held.put("flow " + Operator.format(bytes.getLong(0)), "");
                 } else {
@@ -76,19 +84,46 @@ class SwitchAgentTest {
         int size = 2 + random.nextInt(5);
         List<Network.Link> links = new ArrayList<>();
         for (int i = random.nextInt(2); i < size; i++) {
-            Collections.addAll(links, new Network.Link(i + 1, 1, (i + 1) % size + 1, 2), new Network.Link((i + 1) % size + 1, 2, i + 1, 1));
+            Collections.addAll(
+                    links,
+                    new Network.Link(i + 1, 1, (i + 1) % size + 1, 2),
+                    new Network.Link((i + 1) % size + 1, 2, i + 1, 1));
         }
         Catalog catalog = Catalog.EMPTY;
         for (int i = random.nextInt(4); i > 0; i--) {
-            catalog = catalog.with("p" + i, "@Source(address = '10.0.0.9:" + i + "') create schema T(v long); @Sink(address = '10.0.0.2:1') select "
-                    + List.of("v from T", "sum(v) as s from T#time_batch(1)", "max(v) as m from T").get(random.nextInt(3)));
+            catalog =
+                    catalog.with(
+                            "p" + i,
+                            "@Source(address = '10.0.0.9:"
+                                    + i
+                                    + "') create schema T(v long); @Sink(address = '10.0.0.2:1') select "
+                                    + List.of(
+                                                    "v from T",
+                                                    "sum(v) as s from T#time_batch(1)",
+                                                    "max(v) as m from T")
+                                            .get(random.nextInt(3)));
         }
         Set<Long> switches = LongStream.rangeClosed(1, size).boxed().collect(toSet());
-        Network network = new Network(switches, Set.of(), links, Maps.toMap(catalog.nextHops(), hop -> new Network.Host(size, 3, 1, 0)), Map.of(), Set.of());
+        Network network =
+                new Network(
+                        switches,
+                        Set.of(),
+                        links,
+                        Maps.toMap(catalog.nextHops(), hop -> new Network.Host(size, 3, 1, 0)),
+                        Map.of(),
+                        Set.of());
         Situation situation = new Situation(network, Settings.DEFAULT, Load.UNKNOWN, switches);
         var linked = Placer.link(catalog, Layout.EMPTY, situation, ids -> false);
-        Proposal proposal = new Proposal(linked.getKey(), new RuleBook(List.of()), linked.getValue(), situation, "");
-        return new Plan(proposal.graph, proposal.rules, proposal.layout.with(proposal.targets), situation, Set.of()).deployment(1);
+        Proposal proposal =
+                new Proposal(
+                        linked.getKey(), new RuleBook(List.of()), linked.getValue(), situation, "");
+        return new Plan(
+                        proposal.graph,
+                        proposal.rules,
+                        proposal.layout.with(proposal.targets),
+                        situation,
+                        Set.of())
+                .deployment(1);
     }
 
     private static void reconcile(SwitchAgent agent, Deployment wanted) {
@@ -107,7 +142,11 @@ class SwitchAgentTest {
         for (long step = seed * 5; step < seed * 5 + 5; step++) {
             Deployment wanted = deployment(step);
             reconcile(agent, wanted);
-            assertThat(fake.held).hasSize(wanted.operators.size() + wanted.flows.size() + wanted.failovers.size());
+            assertThat(fake.held)
+                    .hasSize(
+                            wanted.operators.size()
+                                    + wanted.cookies().size()
+                                    + wanted.failovers.size());
             fake.changes = 0;
             reconcile(agent, deployment(step));
             assertThat(fake.changes).isZero();

@@ -46,9 +46,19 @@ final class Annotation {
      */
     static ListMultimap<String, Annotation> readAll(StatementContext statement) {
         List<String> known =
-                List.of("Name", "Description", "public", "Source", "Field", "Sink", "State", "Place");
+                List.of(
+                        "Name",
+                        "Description",
+                        "public",
+                        "Source",
+                        "Field",
+                        "Sink",
+                        "State",
+                        "Place");
         Set<String> misplaced =
-                statement.schema() == null ? Set.of("Source", "Field") : Set.of("Sink", "State", "Place");
+                statement.schema() == null
+                        ? Set.of("Source", "Field")
+                        : Set.of("Sink", "State", "Place");
         ListMultimap<String, Annotation> found = LinkedListMultimap.create();
         for (AnnotationContext node : statement.annotation()) {
             String written = node.word().getText();

@@ -156,7 +156,9 @@ final class Clauses {
             throw Errors.at(
                     query, "prev and prior are not supported with both 'having' and 'output last'");
         } else if (hasPrev && throttles("last")) {
-            throw Errors.at(query, "prev is not supported with 'output last': chain two statements with 'insert into'");
+            throw Errors.at(
+                    query,
+                    "prev is not supported with 'output last': chain two statements with 'insert into'");
         } else if (whereLooksBack()
                 && (!aggregates.isEmpty() || !groups.isEmpty() || throttle.isPresent())) {
             throw Errors.at(
@@ -189,7 +191,9 @@ final class Clauses {
             throw Errors.at(
                     query.having,
                     "a field in 'having' must be in 'group by', or also within an aggregate there");
-        } else if (!rowPerGroup && !groups.isEmpty() && !having.isEmpty()
+        } else if (!rowPerGroup
+                && !groups.isEmpty()
+                && !having.isEmpty()
                 && throttles("last")
                 && origin.window().filter(each -> !each.slides()).isPresent()) {
             throw Errors.at(

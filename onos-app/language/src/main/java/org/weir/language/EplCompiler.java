@@ -1,7 +1,5 @@
 package org.weir.language;
 
-import org.weir.language.plan.Place;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 
@@ -26,6 +24,7 @@ import org.weir.language.grammar.EplParser.StatementContext;
 import org.weir.language.plan.Column;
 import org.weir.language.plan.Field;
 import org.weir.language.plan.Pipeline;
+import org.weir.language.plan.Place;
 import org.weir.language.plan.Query;
 import org.weir.language.plan.Select;
 import org.weir.language.plan.Sink;
@@ -157,8 +156,13 @@ public final class EplCompiler {
         String meaning =
                 occurrences.merge(query.getText(), 1, Integer::sum) + " " + query.getText();
         String identity = annotations.containsKey("Name") ? "named " + label : meaning;
-        Optional<Long> checkpoint = annotations.get("State").stream().findAny().flatMap(StateLimits::checkpoint);
-        Place place = annotations.get("Place").stream().findAny().map(Places::read).orElse(Place.ANYWHERE);
+        Optional<Long> checkpoint =
+                annotations.get("State").stream().findAny().flatMap(StateLimits::checkpoint);
+        Place place =
+                annotations.get("Place").stream()
+                        .findAny()
+                        .map(Places::read)
+                        .orElse(Place.ANYWHERE);
         Map<String, Object> limits = limits(annotations.get("State"), origin, clauses);
         queries.add(
                 () -> {
@@ -184,7 +188,11 @@ public final class EplCompiler {
                             identity,
                             meaning,
                             label,
-                            select, limits, checkpoint, place, written,
+                            select,
+                            limits,
+                            checkpoint,
+                            place,
+                            written,
                             sinks(annotations.get("Sink"), selection, verbatim));
                 });
         return Optional.ofNullable(target);

@@ -1,7 +1,5 @@
 package org.weir.language;
 
-import java.util.Optional;
-
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
@@ -11,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.weir.language.plan.Binding;
@@ -98,7 +97,9 @@ final class Sources {
         return new Source(
                 source.position(),
                 address,
-                virtual, mirror, rate,
+                virtual,
+                mirror,
+                rate,
                 new Framing(format, settings),
                 bindings,
                 size);

@@ -47,13 +47,21 @@ final class StateLimits {
     }
 
     private static long period(Annotation state, String text) {
-        return Periods.read(state.node.getStart(), Splitter.onPattern("\\s+|(?<=[0-9])(?=[a-zA-Z])").splitToList(text.strip()));
+        return Periods.read(
+                state.node.getStart(),
+                Splitter.onPattern("\\s+|(?<=[0-9])(?=[a-zA-Z])").splitToList(text.strip()));
     }
 
     private static long bytes(Annotation state, String text) {
         Matcher size = SIZE.matcher(text);
-        String unit = size.matches() && size.group(2) != null ? size.group(2).toUpperCase(Locale.ROOT) : "B";
-        double bytes = size.matches() ? Math.scalb(Double.parseDouble(size.group(1)), 10 * "BKMG".indexOf(unit)) : 0;
+        String unit =
+                size.matches() && size.group(2) != null
+                        ? size.group(2).toUpperCase(Locale.ROOT)
+                        : "B";
+        double bytes =
+                size.matches()
+                        ? Math.scalb(Double.parseDouble(size.group(1)), 10 * "BKMG".indexOf(unit))
+                        : 0;
         if (bytes < (double) LEAST_BYTES || bytes > (double) MOST_BYTES) {
             throw state.error("bytes", "bytes must be a size from '64 KB' to '64 GB'");
         }

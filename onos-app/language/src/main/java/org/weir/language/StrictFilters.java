@@ -1,12 +1,11 @@
 package org.weir.language;
 
-import java.util.HashSet;
-import java.util.Set;
-
 import static java.util.stream.Collectors.toList;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.tree.ParseTree;
 import org.weir.language.grammar.EplParser.ComparisonContext;
@@ -60,7 +59,8 @@ final class StrictFilters {
     /** Esper's index passes an event once for each time that its value is listed. */
     private void checkRepeats(ComparisonContext comparison) {
         Set<Expr> seen = new HashSet<>();
-        for (ExpressionContext value : comparison.NOT() == null ? comparison.expression() : List.<ExpressionContext>of()) {
+        for (ExpressionContext value :
+                comparison.NOT() == null ? comparison.expression() : List.<ExpressionContext>of()) {
             if (!seen.add(expressions.compile(value))) {
                 throw Errors.at(value, "this value is in the list twice");
             }

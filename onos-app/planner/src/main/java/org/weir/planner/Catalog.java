@@ -175,8 +175,6 @@ public final class Catalog {
         return readers;
     }
 
-
-
     public Set<NextHop> nextHops() {
         Set<NextHop> hops = new HashSet<>();
         programs.values().forEach(each -> hops.addAll(each.nextHops));

@@ -1,5 +1,7 @@
 package org.weir.planner;
 
+import static java.util.stream.Collectors.toList;
+
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -7,7 +9,6 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import javax.annotation.Nullable;
 import org.weir.language.plan.Type;
-import static java.util.stream.Collectors.toList;
 
 /** The rows for one stage, or for some encoders, from wherever they are made. */
 final class Channel {
@@ -29,12 +30,21 @@ final class Channel {
         /** Tells it from the channel's others, whichever pipeline's operator makes its rows. */
         final long id;
 
-        Lane(long id, Node node, @Nullable Stage from, @Nullable Node window, BitSet fields, boolean hasOriginals) {
+        Lane(
+                long id,
+                Node node,
+                @Nullable Stage from,
+                @Nullable Node window,
+                BitSet fields,
+                boolean hasOriginals) {
             this.id = id;
             this.node = node;
             this.from = from;
             this.window = window;
-            this.types = IntStream.range(0, fields.length()).mapToObj(i -> fields.get(i) ? node.step.types().get(i) : null).collect(toList());
+            this.types =
+                    IntStream.range(0, fields.length())
+                            .mapToObj(i -> fields.get(i) ? node.step.types().get(i) : null)
+                            .collect(toList());
             this.hasOriginals = hasOriginals;
         }
     }
@@ -60,6 +70,7 @@ final class Channel {
     }
 
     boolean touches(Stage stage) {
-        return stage.equals(to) || lanes.values().stream().anyMatch(lane -> stage.equals(lane.from));
+        return stage.equals(to)
+                || lanes.values().stream().anyMatch(lane -> stage.equals(lane.from));
     }
 }

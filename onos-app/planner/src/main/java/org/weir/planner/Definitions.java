@@ -23,13 +23,21 @@ import org.weir.language.plan.Receiver;
 import org.weir.language.plan.Sink;
 import org.weir.language.plan.Source;
 
-/** Writes the clauses of stateless operators in the syntax that switches read. docs/protocol.md describes it. */
+/**
+ * Writes the clauses of stateless operators in the syntax that switches read. docs/protocol.md
+ * describes it.
+ */
 final class Definitions {
 
     private Definitions() {}
 
     static String source(Framing framing, boolean mirror) {
-        return words(List.of(clause("format", framing.format), clause("table", Tables.RESULT), clause("mirror", mirror), clauses(framing.settings)));
+        return words(
+                List.of(
+                        clause("format", framing.format),
+                        clause("table", Tables.RESULT),
+                        clause("mirror", mirror),
+                        clauses(framing.settings)));
     }
 
     /** A field that no statement uses, and that tells no records apart, is not decoded. */
@@ -38,7 +46,11 @@ final class Definitions {
         for (Binding binding : source.bindings) {
             fields.add(used.get(fields.size()) || binding.required != null ? field(binding) : "-");
         }
-        return words(List.of(clause("format", source.framing.format), clause("size", source.size), list("fields", fields)));
+        return words(
+                List.of(
+                        clause("format", source.framing.format),
+                        clause("size", source.size),
+                        list("fields", fields)));
     }
 
     private static String field(Binding binding) {
@@ -53,11 +65,16 @@ final class Definitions {
     }
 
     static String select(List<Expr> conditions, List<Expr> columns, boolean inserts) {
-        return words(List.of(expressions("where", conditions), expressions("columns", columns), clause("inserts", inserts)));
+        return words(
+                List.of(
+                        expressions("where", conditions),
+                        expressions("columns", columns),
+                        clause("inserts", inserts)));
     }
 
     static String shard(List<Expr> key, int shard, int shards) {
-        return words(List.of(expressions("key", key), clause("shard", shard), clause("shards", shards)));
+        return words(
+                List.of(expressions("key", key), clause("shard", shard), clause("shards", shards)));
     }
 
     /** Returns the clauses of an encoder that depend on nothing but its sink. */
@@ -83,7 +100,10 @@ final class Definitions {
     }
 
     static String route(Endpoint from, List<Receiver> unreachable) {
-        return words(List.of(clause("from", quote(from.toString())), receivers("unreachable", unreachable)));
+        return words(
+                List.of(
+                        clause("from", quote(from.toString())),
+                        receivers("unreachable", unreachable)));
     }
 
     private static String receivers(String name, List<Receiver> receivers) {

@@ -25,7 +25,13 @@ final class Divisions {
         Aggregation window = (Aggregation) step;
         List<Expr> columns = step.inputs.get(0).columns;
         return window.output.rowPerGroup
-                && window.window.filter(it -> it.kind == Window.Kind.TIME_BATCH && it.keys.isEmpty() && it.size >= SHORTEST_BATCH).isPresent()
+                && window.window
+                        .filter(
+                                it ->
+                                        it.kind == Window.Kind.TIME_BATCH
+                                                && it.keys.isEmpty()
+                                                && it.size >= SHORTEST_BATCH)
+                        .isPresent()
                 && columns.size() < MOST_COLUMNS
                 && window.aggregates.stream().allMatch(call -> hasSummary(call, columns));
     }
@@ -43,9 +49,11 @@ final class Divisions {
         }
         Aggregation window = (Aggregation) step;
         List<Integer> key = window.window.map(it -> it.keys).orElse(window.groups);
-        boolean mixesKeys = window.output.throttle.isPresent()
-                || window.lookbacks.stream().anyMatch(call -> call.function.equals("prior"))
-                || ((window.output.rowPerGroup || !window.aggregates.isEmpty()) && !window.groups.containsAll(key));
+        boolean mixesKeys =
+                window.output.throttle.isPresent()
+                        || window.lookbacks.stream().anyMatch(call -> call.function.equals("prior"))
+                        || ((window.output.rowPerGroup || !window.aggregates.isEmpty())
+                                && !window.groups.containsAll(key));
         return mixesKeys ? List.of() : key;
     }
 }

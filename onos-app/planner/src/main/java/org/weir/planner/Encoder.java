@@ -1,13 +1,14 @@
 package org.weir.planner;
 
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+
 import com.google.common.collect.Lists;
 import java.util.List;
 import java.util.Set;
 import org.weir.language.plan.NextHop;
 import org.weir.language.plan.Receiver;
 import org.weir.language.plan.Sink;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toList;
 
 /** Serves every statement of a pipeline that has the same sink. */
 final class Encoder extends Step {
@@ -20,7 +21,11 @@ final class Encoder extends Step {
     private String lastRoute = "";
 
     Encoder(Sink sink, String clauses) {
-        super("encode", sink.receivers.stream().map(each -> each.endpoint.toString()).collect(joining(", ")));
+        super(
+                "encode",
+                sink.receivers.stream()
+                        .map(each -> each.endpoint.toString())
+                        .collect(joining(", ")));
         this.receivers = sink.receivers;
         this.sink = sink;
         this.clauses = clauses;
@@ -40,11 +45,17 @@ final class Encoder extends Step {
 
     /** Returns the clauses that depend on the network. */
     synchronized String route(Settings settings, Set<NextHop> unreachable) {
-        List<Receiver> cutOff = unreachable.isEmpty() ? List.of() : receivers.stream().filter(each -> unreachable.contains(each.nextHop)).collect(toList());
+        List<Receiver> cutOff =
+                unreachable.isEmpty()
+                        ? List.of()
+                        : receivers.stream()
+                                .filter(each -> unreachable.contains(each.nextHop))
+                                .collect(toList());
         List<Object> arguments = List.of(settings, cutOff);
         if (!arguments.equals(lastArguments)) {
             lastArguments = arguments;
-            lastRoute = Definitions.route(settings.sender(receivers.get(0).endpoint.isIpv6()), cutOff);
+            lastRoute =
+                    Definitions.route(settings.sender(receivers.get(0).endpoint.isIpv6()), cutOff);
         }
         return lastRoute;
     }

@@ -2,12 +2,11 @@ package org.weir.planner;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import javax.annotation.Nullable;
 import org.weir.planner.flow.Actions;
 import org.weir.planner.flow.Group;
 import org.weir.planner.flow.Oxm;
-
-import java.util.Objects;
-import javax.annotation.Nullable;
 
 /** A group that sends frames on a detour while their port is down. */
 public final class Failover {
@@ -32,13 +31,24 @@ public final class Failover {
 
     /** The detour may start at the port that a frame came in at. */
     public byte[] addition() {
-        return Group.addition(groupOf(port), List.of(Map.entry(port, new Actions().output(port)),
-                Map.entry(backupPort, new Actions().set(Oxm.ETH_SRC, label).forgetInPort().output(backupPort))));
+        return Group.addition(
+                groupOf(port),
+                List.of(
+                        Map.entry(port, new Actions().output(port)),
+                        Map.entry(
+                                backupPort,
+                                new Actions()
+                                        .set(Oxm.ETH_SRC, label)
+                                        .forgetInPort()
+                                        .output(backupPort))));
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Failover && port == ((Failover) other).port && backupPort == ((Failover) other).backupPort && label == ((Failover) other).label;
+        return other instanceof Failover
+                && port == ((Failover) other).port
+                && backupPort == ((Failover) other).backupPort
+                && label == ((Failover) other).label;
     }
 
     @Override

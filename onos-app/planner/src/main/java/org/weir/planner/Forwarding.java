@@ -1,9 +1,13 @@
 package org.weir.planner;
 
-import org.weir.planner.flow.Actions;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static org.weir.planner.placement.Topology.NONE;
 
 import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Maps;
 import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Sets;
 import com.google.common.collect.TreeMultimap;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -15,12 +19,8 @@ import java.util.Set;
 import java.util.TreeMap;
 import javax.annotation.Nullable;
 import org.weir.language.plan.NextHop;
+import org.weir.planner.flow.Actions;
 import org.weir.planner.placement.Topology;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
-
-import static org.weir.planner.placement.Topology.NONE;
 
 /**
  * Leads labels through the network. Each patched switch and each receiver has one, and so has each
@@ -34,7 +34,8 @@ final class Forwarding {
     /** The labels that go by the cheapest way to one switch. */
     private final Map<Long, Integer> switches = new LinkedHashMap<>();
 
-    private final Map<Long, NextHop> receivers = new LinkedHashMap<>();
+    private final Map<NextHop, Long> receivers = new LinkedHashMap<>();
+    private final Map<NextHop, Integer> receiverSwitches = new LinkedHashMap<>();
 
     /** Those of trees and detours, by the index of their switch. */
     private final SetMultimap<Integer, Hop> others = LinkedHashMultimap.create();
@@ -47,9 +48,13 @@ final class Forwarding {
         this.topology = situation.topology;
         this.isInUse = !graph.sources.isEmpty();
         if (!graph.channels.isEmpty()) {
-            situation.network.switches.forEach(dpid -> switches.put(Labels.of(dpid), topology.index(dpid)));
+            situation.network.switches.forEach(
+                    dpid -> switches.put(Labels.of(dpid), topology.index(dpid)));
         }
-        Set.copyOf(graph.receivers.values()).forEach(hop -> receivers.put(Labels.of(hop), hop));
+        for (NextHop hop : graph.receivers.values()) {
+            receivers.computeIfAbsent(hop, Labels::of);
+            situation.locate(hop).ifPresent(end -> receiverSwitches.put(hop, end));
+        }
         for (Network.Link link : situation.network.links) {
             linkPorts.put(link.from, link.fromPort);
             linkPorts.put(link.to, link.toPort);
@@ -62,23 +67,35 @@ final class Forwarding {
     /** A detour rejoins at the link's far end, so one serves every label. */
     private void protect(int index) {
         Network.Link link = topology.link(index);
-        List<Integer> detour = situation.network.switches.contains(link.from) ? topology.detour(index) : List.of();
+        List<Integer> detour =
+                situation.network.switches.contains(link.from) ? topology.detour(index) : List.of();
         if (detour.isEmpty()) {
             return;
         }
         boolean endCanRejoin = situation.network.switches.contains(link.to);
         long label = detour.size() == 1 && !endCanRejoin ? Labels.MAC : Labels.ofDetour(link);
-        failovers.put(topology.index(link.from), new Failover(link.fromPort, topology.link(detour.get(0)).fromPort, label));
+        failovers.put(
+                topology.index(link.from),
+                new Failover(link.fromPort, topology.link(detour.get(0)).fromPort, label));
         for (int i = 1; i < detour.size(); i++) {
             Network.Link next = topology.link(detour.get(i));
-            others.put(topology.index(next.from), new Hop(label, true, List.of(next.fromPort), !endCanRejoin && i == detour.size() - 1, null));
+            others.put(
+                    topology.index(next.from),
+                    new Hop(
+                            label,
+                            true,
+                            List.of(next.fromPort),
+                            !endCanRejoin && i == detour.size() - 1,
+                            null));
         }
         if (endCanRejoin) {
             others.put(topology.index(link.to), new Hop(label, true, List.of(), true, null));
         }
     }
 
-    /** Returns the label of a tree. Its shape is in the label, so a new tree never meets the old. */
+    /**
+     * Returns the label of a tree. Its shape is in the label, so a new tree never meets the old.
+     */
     long addTree(int root, Set<Integer> ends) {
         Map<Integer, List<Integer>> ports = new TreeMap<>(Map.of(root, new ArrayList<>()));
         for (int index : topology.tree(root, ends)) {
@@ -86,8 +103,18 @@ final class Forwarding {
             requireNonNull(ports.get(topology.index(link.from))).add(link.fromPort);
             ports.put(topology.index(link.to), new ArrayList<>());
         }
-        long label = Labels.ofTree(ports.entrySet().stream().map(each -> topology.dpid(each.getKey()) + " " + each.getValue() + ends.contains(each.getKey())).collect(joining()));
-        ports.forEach((at, out) -> others.put(at, new Hop(label, false, out, ends.contains(at), null)));
+        long label =
+                Labels.ofTree(
+                        ports.entrySet().stream()
+                                .map(
+                                        each ->
+                                                topology.dpid(each.getKey())
+                                                        + " "
+                                                        + each.getValue()
+                                                        + ends.contains(each.getKey()))
+                                .collect(joining()));
+        ports.forEach(
+                (at, out) -> others.put(at, new Hop(label, false, out, ends.contains(at), null)));
         return label;
     }
 
@@ -97,15 +124,34 @@ final class Forwarding {
             hops.add(new Hop(Labels.ECHOED, false, List.of(Actions.CONTROLLER), false, null));
         }
         switches.forEach((label, end) -> addHop(hops, label, at, end, null));
-        receivers.forEach((label, hop) -> situation.locate(hop).ifPresent(end -> addHop(hops, label, at, end, situation.network.hosts.get(hop))));
+        receiverSwitches.forEach(
+                (hop, end) ->
+                        addHop(
+                                hops,
+                                requireNonNull(receivers.get(hop)),
+                                at,
+                                end,
+                                situation.network.hosts.get(hop)));
         return hops;
     }
 
     private void addHop(List<Hop> hops, long label, int at, int end, @Nullable Network.Host host) {
         if (at == end) {
-            hops.add(new Hop(label, false, host == null ? List.of() : List.of(host.port), host == null, host));
+            hops.add(
+                    new Hop(
+                            label,
+                            false,
+                            host == null ? List.of() : List.of(host.port),
+                            host == null,
+                            host));
         } else if (topology.nextLink(at, end) != NONE) {
-            hops.add(new Hop(label, false, List.of(topology.link(topology.nextLink(at, end)).fromPort), false, null));
+            hops.add(
+                    new Hop(
+                            label,
+                            false,
+                            List.of(topology.link(topology.nextLink(at, end)).fromPort),
+                            false,
+                            null));
         }
     }
 
@@ -118,20 +164,33 @@ final class Forwarding {
     }
 
     Set<NextHop> unreachable(int at) {
-        return receivers.values().stream().filter(hop -> situation.locate(hop).filter(end -> topology.connects(at, end)).isEmpty()).collect(toSet());
+        return Set.copyOf(
+                Sets.difference(
+                        receivers.keySet(),
+                        Maps.filterValues(receiverSwitches, end -> topology.connects(at, end))
+                                .keySet()));
     }
 
-    /** Returns where an earlier one differs, given the same labels and the same shape of network. */
+    /**
+     * Returns where an earlier one differs, given the same labels and the same shape of network.
+     */
     BitSet differences(Forwarding earlier) {
         BitSet differing = new BitSet();
         Set<Integer> ends = new HashSet<>(switches.values());
-        receivers.values().forEach(hop -> situation.locate(hop).ifPresent(ends::add));
+        ends.addAll(receiverSwitches.values());
         ends.forEach(end -> topology.findRerouted(earlier.topology, end, differing));
         for (int at = 0; at < topology.size(); at++) {
-            if (!others.get(at).equals(earlier.others.get(at)) || !failovers(at).equals(earlier.failovers(at)) || !linkPorts(at).equals(earlier.linkPorts(at))) {
+            if (!others.get(at).equals(earlier.others.get(at))
+                    || !failovers(at).equals(earlier.failovers(at))
+                    || !linkPorts(at).equals(earlier.linkPorts(at))) {
                 differing.set(at);
             }
         }
         return differing;
+    }
+
+    boolean keepsReceivers(Forwarding earlier, int at) {
+        return receiverSwitches.values().stream()
+                .allMatch(end -> topology.connects(at, end) == earlier.topology.connects(at, end));
     }
 }

@@ -1,7 +1,9 @@
 package org.weir.planner;
 
-import com.google.common.collect.ArrayListMultimap;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
 
+import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
@@ -23,8 +25,6 @@ import java.util.stream.Collectors;
 import javax.annotation.Nullable;
 import org.weir.language.plan.NextHop;
 import org.weir.language.plan.Source;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toList;
 
 /** The operators of all pipelines, in stages and with channels between them. Immutable. */
 public final class Graph {
@@ -102,13 +102,18 @@ public final class Graph {
     }
 
     public Set<Stage> stagesOf(Program program) {
-        return members(program).keySet().stream().map(stageOfNode::get).filter(Objects::nonNull).collect(Collectors.toCollection(LinkedHashSet::new));
+        return members(program).keySet().stream()
+                .map(stageOfNode::get)
+                .filter(Objects::nonNull)
+                .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
     List<Channel> channelsOf(Program program) {
         Set<Channel> found = new LinkedHashSet<>();
         stagesOf(program).forEach(stage -> found.add(channelTo(stage)));
-        members(program).keySet().stream().filter(egress::containsKey).forEach(id -> found.addAll(egress.get(id)));
+        members(program).keySet().stream()
+                .filter(egress::containsKey)
+                .forEach(id -> found.addAll(egress.get(id)));
         return List.copyOf(found);
     }
 
@@ -126,8 +131,14 @@ public final class Graph {
                 .filter(each -> stageOfNode.containsKey(linker.resolved(each.getKey()).get(0)))
                 .forEach(each -> remote.add(each.getValue()));
         for (Map.Entry<Long, Collection<Long>> statement : program.sinks.asMap().entrySet()) {
-            List<Node> encoders = statement.getValue().stream().filter(remote::contains).sorted().map(this::node).collect(toList());
-            for (long id : encoders.isEmpty() ? List.<Long>of() : linker.resolved(statement.getKey())) {
+            List<Node> encoders =
+                    statement.getValue().stream()
+                            .filter(remote::contains)
+                            .sorted()
+                            .map(this::node)
+                            .collect(toList());
+            for (long id :
+                    encoders.isEmpty() ? List.<Long>of() : linker.resolved(statement.getKey())) {
                 addLane(statement.getKey(), node(id), encoders);
             }
         }
@@ -135,14 +146,26 @@ public final class Graph {
 
     private void addLane(long written, Node node, List<Node> encoders) {
         Stage from = stageOf(node.id);
-        long id = Operator.idOf("channel", from == null ? "" : Operator.format(from.id), Lists.transform(encoders, each -> each.id).toString());
+        long id =
+                Operator.idOf(
+                        "channel",
+                        from == null ? "" : Operator.format(from.id),
+                        Lists.transform(encoders, each -> each.id).toString());
         Channel channel = channels.computeIfAbsent(id, unused -> new Channel(id, null, encoders));
         BitSet fields = new BitSet();
         for (Node encoder : encoders) {
             fields.or(encoder.step.reads);
             egress.put(encoder.id, channel);
         }
-        channel.lanes.putIfAbsent(node.id, new Channel.Lane(Operator.idOf(id, written), node, from, null, fields, encoders.stream().anyMatch(each -> each.step.needsOriginals())));
+        channel.lanes.putIfAbsent(
+                node.id,
+                new Channel.Lane(
+                        Operator.idOf(id, written),
+                        node,
+                        from,
+                        null,
+                        fields,
+                        encoders.stream().anyMatch(each -> each.step.needsOriginals())));
     }
 
     private void addChannel(Stage stage) {
@@ -155,16 +178,31 @@ public final class Graph {
                     BitSet fields = new BitSet();
                     boolean originals = false;
                     for (Node reader : readers.get(input)) {
-                        originals |= stage.equals(stageOf(reader.id)) && collectNeeds(reader, input, fields);
+                        originals |=
+                                stage.equals(stageOf(reader.id))
+                                        && collectNeeds(reader, input, fields);
                     }
-                    boolean splits = from == null && node.step instanceof StateStep && ((StateStep) node.step).splits;
-                    channel.lanes.put(input, new Channel.Lane(Operator.idOf(channel.id, input), node(input), from, splits ? node : null, fields, originals));
+                    boolean splits =
+                            from == null
+                                    && node.step instanceof StateStep
+                                    && ((StateStep) node.step).splits;
+                    channel.lanes.put(
+                            input,
+                            new Channel.Lane(
+                                    Operator.idOf(channel.id, input),
+                                    node(input),
+                                    from,
+                                    splits ? node : null,
+                                    fields,
+                                    originals));
                 }
             }
         }
     }
 
-    /** Adds the fields of an input that a reader or its readers use. Returns if they need originals. */
+    /**
+     * Adds the fields of an input that a reader or its readers use. Returns if they need originals.
+     */
     private boolean collectNeeds(Node reader, long input, BitSet fields) {
         fields.or(reader.step.reads);
         if (reader.step instanceof StateStep) {
@@ -173,7 +211,11 @@ public final class Graph {
         boolean originals = reader.step.needsOriginals();
         if (reader.step instanceof SelectStep) {
             for (Node next : readers.get(reader.id)) {
-                originals |= collectNeeds(next, reader.id, ((SelectStep) reader.step).passesFields ? fields : new BitSet());
+                originals |=
+                        collectNeeds(
+                                next,
+                                reader.id,
+                                ((SelectStep) reader.step).passesFields ? fields : new BitSet());
             }
         }
         return originals;

@@ -1,7 +1,7 @@
 package org.weir.planner;
 
-import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import javax.annotation.Nullable;
 
 /** What a switch does with frames that carry one label, or that are on one detour. Immutable. */
@@ -18,7 +18,12 @@ public final class Hop {
     /** Given at the last switch before a receiver, which makes the frame an ordinary one. */
     public final @Nullable Network.Host host;
 
-    Hop(long label, boolean isDetour, List<Integer> ports, boolean arrives, @Nullable Network.Host host) {
+    Hop(
+            long label,
+            boolean isDetour,
+            List<Integer> ports,
+            boolean arrives,
+            @Nullable Network.Host host) {
         this.label = label;
         this.isDetour = isDetour;
         this.ports = List.copyOf(ports);
@@ -26,17 +31,21 @@ public final class Hop {
         this.host = host;
     }
 
-    private List<Object> parts() {
-        return Arrays.asList(label, isDetour, ports, arrives, host);
-    }
-
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Hop && parts().equals(((Hop) other).parts());
+        if (!(other instanceof Hop)) {
+            return false;
+        }
+        Hop hop = (Hop) other;
+        return label == hop.label
+                && isDetour == hop.isDetour
+                && arrives == hop.arrives
+                && ports.equals(hop.ports)
+                && Objects.equals(host, hop.host);
     }
 
     @Override
     public int hashCode() {
-        return parts().hashCode();
+        return Long.hashCode(label) * 31 + ports.hashCode();
     }
 }

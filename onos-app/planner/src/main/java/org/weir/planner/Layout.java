@@ -12,7 +12,8 @@ import javax.annotation.Nullable;
 
 /** The decisions that later plans must keep to. It is stored, and immutable. */
 public final class Layout {
-    public static final Layout EMPTY = new Layout(Map.of(), Map.of(), Map.of(), Set.of(), Optional.empty());
+    public static final Layout EMPTY =
+            new Layout(Map.of(), Map.of(), Map.of(), Set.of(), Optional.empty());
 
     /** A stage on its way to another switch. */
     public static final class Transit {
@@ -54,7 +55,12 @@ public final class Layout {
     public final Set<Long> drained;
     public final Optional<Transit> transit;
 
-    public Layout(Map<Long, Long> instances, Map<Long, Integer> shards, Map<Long, Long> switches, Set<Long> drained, Optional<Transit> transit) {
+    public Layout(
+            Map<Long, Long> instances,
+            Map<Long, Integer> shards,
+            Map<Long, Long> switches,
+            Set<Long> drained,
+            Optional<Transit> transit) {
         this.instances = Map.copyOf(instances);
         this.shards = Map.copyOf(shards);
         this.switches = Map.copyOf(switches);
@@ -63,7 +69,10 @@ public final class Layout {
     }
 
     public Optional<Long> switchOf(Stage stage) {
-        return stage.anchors.stream().map(each -> switches.get(each.id)).filter(Objects::nonNull).findFirst();
+        return stage.anchors.stream()
+                .map(each -> switches.get(each.id))
+                .filter(Objects::nonNull)
+                .findFirst();
     }
 
     public Layout with(Map<Stage, Long> placed) {
@@ -85,7 +94,12 @@ public final class Layout {
         Map<Long, Integer> kept = new HashMap<>(newShards);
         kept.putAll(shards);
         kept.keySet().retainAll(new HashSet<>(graph.instances.values()));
-        return new Layout(graph.instances, kept, Maps.filterKeys(switches, graph.nodes::containsKey), drained, transit);
+        return new Layout(
+                graph.instances,
+                kept,
+                Maps.filterKeys(switches, graph.nodes::containsKey),
+                drained,
+                transit);
     }
 
     @Override

@@ -1,7 +1,10 @@
 package org.weir.planner;
 
-import com.google.common.collect.ArrayListMultimap;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
@@ -18,9 +21,6 @@ import java.util.stream.IntStream;
 import org.weir.language.plan.Endpoint;
 import org.weir.language.plan.Source;
 import org.weir.language.plan.Stream;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toList;
-import static java.util.stream.Collectors.toSet;
 
 /** Joins the operators of all pipelines into one graph, in which equal ones are there once. */
 final class Linker {
@@ -63,9 +63,21 @@ final class Linker {
     private void addSources(Catalog catalog) {
         Map<Endpoint, Source> sources = new LinkedHashMap<>();
         for (Program program : catalog.programs()) {
-            program.sources.forEach(source -> sources.merge(source.address, source, (first, next) -> first.mirror ? next : first));
+            program.sources.forEach(
+                    source ->
+                            sources.merge(
+                                    source.address,
+                                    source,
+                                    (first, next) -> first.mirror ? next : first));
         }
-        sources.forEach((address, source) -> nodes.put(Operator.idOf(address), new Node(Operator.idOf(address), SourceStep.splitter(source), List.of())));
+        sources.forEach(
+                (address, source) ->
+                        nodes.put(
+                                Operator.idOf(address),
+                                new Node(
+                                        Operator.idOf(address),
+                                        SourceStep.splitter(source),
+                                        List.of())));
     }
 
     /** Returns the fields that each decoder has to read, for the statements of all pipelines. */
@@ -94,11 +106,14 @@ final class Linker {
             all.set(0, node.step.types().size());
             return node.inputs + Definitions.decode(((SourceStep) node.step).source, all);
         }
-        return node.step instanceof StateStep ? Operator.format(id) : meaning(node.step, node.inputs);
+        return node.step instanceof StateStep
+                ? Operator.format(id)
+                : meaning(node.step, node.inputs);
     }
 
     private String meaning(Step step, List<Long> inputs) {
-        return Operator.format(Operator.idOf(step.clauses(), Lists.transform(inputs, this::meaning).toString()));
+        return Operator.format(
+                Operator.idOf(step.clauses(), Lists.transform(inputs, this::meaning).toString()));
     }
 
     /** Links one pipeline. Its operators never stand in for each other. */
@@ -115,13 +130,26 @@ final class Linker {
             for (Stream stream : program.pipeline.streams) {
                 if (stream.source != null) {
                     long source = Operator.idOf(stream.source.address);
-                    Step decoder = SourceStep.decoder(stream.name, stream.source, used.getOrDefault(stream, new BitSet()));
+                    Step decoder =
+                            SourceStep.decoder(
+                                    stream.name,
+                                    stream.source,
+                                    used.getOrDefault(stream, new BitSet()));
                     own.put(source, requireNonNull(nodes.get(source)).step);
-                    resolved.put(Operator.idOf(stream), List.of(share(new Node(Operator.idOf(stream), decoder, List.of(source)))));
+                    resolved.put(
+                            Operator.idOf(stream),
+                            List.of(
+                                    share(
+                                            new Node(
+                                                    Operator.idOf(stream),
+                                                    decoder,
+                                                    List.of(source)))));
                 }
             }
             Set<Long> stateInputs = new HashSet<>();
-            program.nodes.values().stream().filter(each -> each.step instanceof StateStep).forEach(each -> stateInputs.addAll(each.inputs));
+            program.nodes.values().stream()
+                    .filter(each -> each.step instanceof StateStep)
+                    .forEach(each -> stateInputs.addAll(each.inputs));
             Sets.difference(program.nodes.keySet(), stateInputs).forEach(this::resolve);
             members.put(program.pipeline.name, own);
             stateless.putAll(offered);
@@ -131,7 +159,10 @@ final class Linker {
             List<Long> ids = resolved.get(id);
             if (ids == null) {
                 Node written = requireNonNull(program.nodes.get(id));
-                ids = written.step instanceof StateStep ? resolveState(written) : resolveStateless(written);
+                ids =
+                        written.step instanceof StateStep
+                                ? resolveState(written)
+                                : resolveStateless(written);
                 resolved.put(id, ids);
             }
             return ids;
@@ -148,10 +179,24 @@ final class Linker {
             if (!(written.step instanceof SelectStep)) {
                 return List.of(add(written.reading(inputs)));
             } else if (inputs.size() > written.inputs.size()) {
-                return inputs.stream().map(shard -> add(new Node(Operator.idOf(written.id, shard), written.step, List.of(shard)))).collect(toList());
+                return inputs.stream()
+                        .map(
+                                shard ->
+                                        add(
+                                                new Node(
+                                                        Operator.idOf(written.id, shard),
+                                                        written.step,
+                                                        List.of(shard))))
+                        .collect(toList());
             }
-            boolean isLeaf = !((SelectStep) written.step).inserts && inputs.size() == 1 && !written.step.place().namesSwitches();
-            return List.of(program.isPlain || isLeaf ? share(written.reading(inputs)) : add(written.reading(inputs)));
+            boolean isLeaf =
+                    !((SelectStep) written.step).inserts
+                            && inputs.size() == 1
+                            && !written.step.place().namesSwitches();
+            return List.of(
+                    program.isPlain || isLeaf
+                            ? share(written.reading(inputs))
+                            : add(written.reading(inputs)));
         }
 
         private long add(Node node) {
@@ -178,8 +223,14 @@ final class Linker {
                 Node feed = requireNonNull(program.nodes.get(input));
                 feeds.add(feed.reading(resolveInputs(feed)));
             }
-            long meaning = Operator.idOf(step.clauses(), step.limits(), step.place().toString(), step.query.checkpoint + " " + step.shardKey,
-                    Lists.transform(feeds, feed -> meaning(feed.step, feed.inputs)).toString());
+            long meaning =
+                    Operator.idOf(
+                            step.clauses(),
+                            step.limits(),
+                            step.place().toString(),
+                            step.query.checkpoint + " " + step.shardKey,
+                            Lists.transform(feeds, feed -> meaning(feed.step, feed.inputs))
+                                    .toString());
             long id = instance(written, meaning);
             instances.put(written.id, id);
             if (meanings.put(id, meaning) == null) {
@@ -188,7 +239,14 @@ final class Linker {
             taken.add(id);
 
             List<Long> inputs = new ArrayList<>();
-            feeds.forEach(feed -> inputs.add(add(new Node(Operator.inputOf(id, inputs.size()), feed.step, feed.inputs))));
+            feeds.forEach(
+                    feed ->
+                            inputs.add(
+                                    add(
+                                            new Node(
+                                                    Operator.inputOf(id, inputs.size()),
+                                                    feed.step,
+                                                    feed.inputs))));
             int count = step.shardKey.isEmpty() ? 1 : layout.shards.getOrDefault(id, 1);
             if (count == 1) {
                 return List.of(add(new Node(id, step, inputs)));
@@ -196,7 +254,16 @@ final class Linker {
             List<Long> shards = new ArrayList<>();
             for (int i = 0; i < count; i++) {
                 long shard = Operator.idOf(id, i);
-                long input = add(new Node(Operator.inputOf(shard, 0), new SelectStep((SelectStep) feeds.get(0).step, step.shardKey, i, count), inputs));
+                long input =
+                        add(
+                                new Node(
+                                        Operator.inputOf(shard, 0),
+                                        new SelectStep(
+                                                (SelectStep) feeds.get(0).step,
+                                                step.shardKey,
+                                                i,
+                                                count),
+                                        inputs));
                 shards.add(add(new Node(shard, new StateStep(step, i, count), List.of(input))));
             }
             return shards;
@@ -209,8 +276,13 @@ final class Linker {
                 return kept;
             }
             for (long equal : statesByMeaning.get(meaning)) {
-                Set<Long> inputs = IntStream.range(0, written.inputs.size()).mapToObj(i -> Operator.inputOf(equal, i)).collect(toSet());
-                if (!own.containsKey(Operator.inputOf(equal, 0)) && !((StateStep) written.step).startsTimers() && isUntouched.test(Sets.union(inputs, Set.of(equal)))) {
+                Set<Long> inputs =
+                        IntStream.range(0, written.inputs.size())
+                                .mapToObj(i -> Operator.inputOf(equal, i))
+                                .collect(toSet());
+                if (!own.containsKey(Operator.inputOf(equal, 0))
+                        && !((StateStep) written.step).startsTimers()
+                        && isUntouched.test(Sets.union(inputs, Set.of(equal)))) {
                     return equal;
                 }
             }

@@ -2,6 +2,7 @@ package org.weir.planner;
 
 import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.ImmutableTable;
+import com.google.common.collect.Sets;
 import com.google.common.collect.Table;
 import java.util.Map;
 import java.util.Optional;
@@ -23,11 +24,20 @@ public final class Load {
     /** The latest counters of each operator with state. */
     final Map<Long, Map<String, Long>> states;
 
-    public Load(Table<Long, Long, Double> rates, Set<Long> heard, Map<Long, Double> sizes, Map<Long, Map<String, Long>> states) {
+    public Load(
+            Table<Long, Long, Double> rates,
+            Set<Long> heard,
+            Map<Long, Double> sizes,
+            Map<Long, Map<String, Long>> states) {
         this.rates = HashBasedTable.create(rates);
         this.heard = Set.copyOf(heard);
         this.sizes = Map.copyOf(sizes);
         this.states = Map.copyOf(states);
+    }
+
+    /** Forgets the sources that have gone, so that they start with estimates if they come back. */
+    public Load of(Graph graph) {
+        return new Load(rates, Sets.filter(heard, graph.nodes::containsKey), sizes, states);
     }
 
     Optional<Long> gauge(long id, String name) {
@@ -36,6 +46,7 @@ public final class Load {
 
     /** Returns the milliseconds into each period at which a window's batches end. */
     Optional<Long> phaseOf(Node window) {
-        return gauge(window.id, "batch_end").map(end -> (end - 1) % ((StateStep) window.step).period() + 1);
+        return gauge(window.id, "batch_end")
+                .map(end -> (end - 1) % ((StateStep) window.step).period() + 1);
     }
 }

@@ -82,7 +82,11 @@ public final class Network {
 
         @Override
         public boolean equals(@Nullable Object other) {
-            return other instanceof Host && dpid == ((Host) other).dpid && port == ((Host) other).port && mac == ((Host) other).mac && vlan == ((Host) other).vlan;
+            return other instanceof Host
+                    && dpid == ((Host) other).dpid
+                    && port == ((Host) other).port
+                    && mac == ((Host) other).mac
+                    && vlan == ((Host) other).vlan;
         }
 
         @Override
@@ -108,7 +112,13 @@ public final class Network {
     /** The switches that have been out of touch for too long to count on. */
     public final Set<Long> dead;
 
-    public Network(Set<Long> switches, Set<Long> carriers, Collection<Link> links, Map<NextHop, Host> hosts, Map<Long, Integer> population, Set<Long> dead) {
+    public Network(
+            Set<Long> switches,
+            Set<Long> carriers,
+            Collection<Link> links,
+            Map<NextHop, Host> hosts,
+            Map<Long, Integer> population,
+            Set<Long> dead) {
         this.switches = ImmutableSortedSet.copyOf(switches);
         this.carriers = ImmutableSortedSet.copyOf(carriers);
         this.links = List.copyOf(links);

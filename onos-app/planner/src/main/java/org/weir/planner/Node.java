@@ -25,7 +25,12 @@ final class Node {
     synchronized String definition(String extras) {
         if (lastDefinition.isEmpty() || !extras.equals(lastExtras)) {
             lastExtras = extras;
-            lastDefinition = Sexp.list(step.kind, inputs.isEmpty() ? "" : Sexp.inputs(inputs), step.clauses(), extras);
+            lastDefinition =
+                    Sexp.list(
+                            step.kind,
+                            inputs.isEmpty() ? "" : Sexp.inputs(inputs),
+                            step.clauses(),
+                            extras);
         }
         return lastDefinition;
     }

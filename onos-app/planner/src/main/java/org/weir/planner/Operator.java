@@ -1,10 +1,9 @@
 package org.weir.planner;
 
-import java.util.Optional;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
+import java.util.Optional;
 import org.weir.language.plan.Endpoint;
 import org.weir.language.plan.Stream;
 
@@ -37,7 +36,7 @@ public final class Operator {
 
     /** Returns an id for something that belongs to an operator. */
     static long idOf(long owner, long part) {
-        return Hashing.murmur3_128().newHasher().putLong(owner).putLong(part).hash().asLong();
+        return mix(mix(owner) + part);
     }
 
     static long inputOf(long state, int index) {
@@ -55,5 +54,11 @@ public final class Operator {
 
     public static String format(long id) {
         return "0x" + Long.toHexString(id);
+    }
+
+    private static long mix(long bits) {
+        long mixed = (bits ^ bits >>> 32) * 0xd6e8feb86659fd93L + 0x9e3779b97f4a7c15L;
+        mixed = (mixed ^ mixed >>> 32) * 0xd6e8feb86659fd93L;
+        return mixed ^ mixed >>> 32;
     }
 }

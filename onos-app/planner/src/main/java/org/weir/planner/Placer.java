@@ -1,5 +1,10 @@
 package org.weir.planner;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
+import static org.weir.planner.placement.Topology.NONE;
+
 import com.google.common.collect.Sets;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -20,11 +25,6 @@ import org.weir.planner.placement.Assignment;
 import org.weir.planner.placement.Solver;
 import org.weir.planner.placement.Task;
 import org.weir.planner.placement.Topology;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toList;
-import static java.util.stream.Collectors.toSet;
-
-import static org.weir.planner.placement.Topology.NONE;
 
 /** Decides on which switch each stage should be. It moves only what it is asked to. */
 public final class Placer {
@@ -62,39 +62,70 @@ public final class Placer {
         this.rates = new Rates(graph, situation.network, topology, situation.load);
 
         BitSet open = new BitSet();
-        Sets.difference(situation.connected, layout.drained).forEach(dpid -> open.set(topology.index(dpid)));
+        Sets.difference(situation.connected, layout.drained)
+                .forEach(dpid -> open.set(topology.index(dpid)));
         graph.stages.forEach(stage -> tasks.put(stage, createTask(stage, open)));
         graph.channels.values().forEach(this::addTraffic);
-        assignment = new Assignment(topology, List.copyOf(tasks.values()), limits(each -> each.eventsPerSecond), limits(each -> each.stateBytes));
+        assignment =
+                new Assignment(
+                        topology,
+                        List.copyOf(tasks.values()),
+                        limits(each -> each.eventsPerSecond),
+                        limits(each -> each.stateBytes));
         if (assignment.limitsLinks()) {
-            new Routes(graph, layout, situation, rates).fixed().forEach(route -> assignment.reserve(route.links, route.rate));
+            new Routes(graph, layout, situation, rates)
+                    .fixed()
+                    .forEach(route -> assignment.reserve(route.links, route.rate));
         }
-        tasks.forEach((stage, task) -> assignment.put(task, layout.switchOf(stage).map(topology::index).filter(at -> at != NONE && task.allowed.get(at)).orElse(NONE)));
+        tasks.forEach(
+                (stage, task) ->
+                        assignment.put(
+                                task,
+                                layout.switchOf(stage)
+                                        .map(topology::index)
+                                        .filter(at -> at != NONE && task.allowed.get(at))
+                                        .orElse(NONE)));
     }
 
     /** Links a catalog, and shards each new operator that no one switch has room for. */
-    public static Map.Entry<Graph, Layout> link(Catalog catalog, Layout before, Situation situation, Predicate<Set<Long>> isUntouched) {
+    public static Map.Entry<Graph, Layout> link(
+            Catalog catalog, Layout before, Situation situation, Predicate<Set<Long>> isUntouched) {
         Graph graph = new Graph(catalog, before, isUntouched);
         Rates rates = new Rates(graph, situation.network, situation.topology, situation.load);
         Set<Long> old = new HashSet<>(before.instances.values());
         Map<Long, Integer> shards = new HashMap<>();
         for (Stage stage : graph.stages) {
             Step step = stage.anchors.get(0).step;
-            if (stage.anchors.size() == 1 && !old.contains(stage.id) && step instanceof StateStep && !((StateStep) step).shardKey.isEmpty()) {
-                shardsFor(stage, rates.demand(stage, before.drained), before, situation).ifPresent(count -> shards.put(stage.id, count));
+            if (stage.anchors.size() == 1
+                    && !old.contains(stage.id)
+                    && step instanceof StateStep
+                    && !((StateStep) step).shardKey.isEmpty()) {
+                shardsFor(stage, rates.demand(stage, before.drained), before, situation)
+                        .ifPresent(count -> shards.put(stage.id, count));
             }
         }
         Layout layout = before.of(graph, shards);
-        return Map.entry(shards.isEmpty() ? graph : new Graph(catalog, layout, isUntouched), layout);
+        return Map.entry(
+                shards.isEmpty() ? graph : new Graph(catalog, layout, isUntouched), layout);
     }
 
-    private static Optional<Integer> shardsFor(Stage stage, Demand demand, Layout layout, Situation situation) {
-        double least = Sets.difference(situation.connected, layout.drained).stream()
-                .filter(stage::allows)
-                .map(situation.settings::capacity)
-                .mapToDouble(most -> Math.max((double) demand.eventsPerSecond / limit(most.eventsPerSecond), (double) demand.stateBytes / limit(most.stateBytes)))
-                .min().orElse(0);
-        return Optional.of((int) Math.ceil(least * SHARD_MARGIN)).filter(count -> least > 1 && count <= MOST_SHARDS);
+    private static Optional<Integer> shardsFor(
+            Stage stage, Demand demand, Layout layout, Situation situation) {
+        double least =
+                Sets.difference(situation.connected, layout.drained).stream()
+                        .filter(stage::allows)
+                        .map(situation.settings::capacity)
+                        .mapToDouble(
+                                most ->
+                                        Math.max(
+                                                (double) demand.eventsPerSecond
+                                                        / limit(most.eventsPerSecond),
+                                                (double) demand.stateBytes
+                                                        / limit(most.stateBytes)))
+                        .min()
+                        .orElse(0);
+        return Optional.of((int) Math.ceil(least * SHARD_MARGIN))
+                .filter(count -> least > 1 && count <= MOST_SHARDS);
     }
 
     private static double limit(long configured) {
@@ -102,19 +133,41 @@ public final class Placer {
     }
 
     private double[] limits(ToLongFunction<Demand> which) {
-        return IntStream.range(0, topology.size()).mapToDouble(at -> limit(which.applyAsLong(situation.settings.capacity(topology.dpid(at))))).toArray();
+        return IntStream.range(0, topology.size())
+                .mapToDouble(
+                        at ->
+                                limit(
+                                        which.applyAsLong(
+                                                situation.settings.capacity(topology.dpid(at)))))
+                .toArray();
     }
 
     /** A stage stays on a switch that is out of touch, until that is taken for dead. */
     private Task createTask(Stage stage, BitSet open) {
         BitSet allowed = (BitSet) open.clone();
-        layout.switchOf(stage).filter(this::isAlive).filter(dpid -> !layout.drained.contains(dpid)).ifPresent(dpid -> allowed.set(topology.index(dpid)));
+        layout.switchOf(stage)
+                .filter(this::isAlive)
+                .filter(dpid -> !layout.drained.contains(dpid))
+                .ifPresent(dpid -> allowed.set(topology.index(dpid)));
         if (stage.anchors.stream().anyMatch(each -> each.step.place().namesSwitches())) {
-            allowed.stream().filter(at -> !stage.allows(topology.dpid(at))).boxed().collect(toList()).forEach(allowed::clear);
+            allowed.stream()
+                    .filter(at -> !stage.allows(topology.dpid(at)))
+                    .boxed()
+                    .collect(toList())
+                    .forEach(allowed::clear);
         }
         Demand demand = rates.demand(stage, layout.drained);
-        double maxLatency = stage.pipelines.stream().mapToDouble(name -> graph.catalog.find(name).orElseThrow().maxLatency).min().orElseThrow();
-        return new Task(tasks.size(), (double) demand.eventsPerSecond, (double) demand.stateBytes, allowed, maxLatency);
+        double maxLatency =
+                stage.pipelines.stream()
+                        .mapToDouble(name -> graph.catalog.find(name).orElseThrow().maxLatency)
+                        .min()
+                        .orElseThrow();
+        return new Task(
+                tasks.size(),
+                (double) demand.eventsPerSecond,
+                (double) demand.stateBytes,
+                allowed,
+                maxLatency);
     }
 
     private boolean isAlive(long dpid) {
@@ -158,24 +211,42 @@ public final class Placer {
     /** A stage that fits nowhere is left out. */
     public Map<Stage, Long> targets() {
         Map<Stage, Long> targets = new LinkedHashMap<>();
-        tasks.forEach((stage, task) -> {
-            if (assignment.switchOf(task) != NONE) {
-                targets.put(stage, topology.dpid(assignment.switchOf(task)));
-            }
-        });
+        tasks.forEach(
+                (stage, task) -> {
+                    if (assignment.switchOf(task) != NONE) {
+                        targets.put(stage, topology.dpid(assignment.switchOf(task)));
+                    }
+                });
         return targets;
     }
 
     public Map<Stage, Trouble> troubles() {
         Map<Stage, Trouble> troubles = new LinkedHashMap<>();
-        tasks.forEach((stage, task) -> {
-            if (assignment.switchOf(task) == NONE) {
-                troubles.put(stage, task.allowed.isEmpty() ? whyNoSwitch(stage) : whyNoRoom(stage, task));
-            } else {
-                String at = SwitchNames.of(topology.dpid(assignment.switchOf(task)));
-                assignment.excess(task, 1).ifPresent(excess -> troubles.put(stage, new Trouble(stage.name + " is on " + at + ", which lacks " + describe(excess, task), false)));
-            }
-        });
+        tasks.forEach(
+                (stage, task) -> {
+                    if (assignment.switchOf(task) == NONE) {
+                        troubles.put(
+                                stage,
+                                task.allowed.isEmpty()
+                                        ? whyNoSwitch(stage)
+                                        : whyNoRoom(stage, task));
+                    } else {
+                        String at = SwitchNames.of(topology.dpid(assignment.switchOf(task)));
+                        assignment
+                                .excess(task, 1)
+                                .ifPresent(
+                                        excess ->
+                                                troubles.put(
+                                                        stage,
+                                                        new Trouble(
+                                                                stage.name
+                                                                        + " is on "
+                                                                        + at
+                                                                        + ", which lacks "
+                                                                        + describe(excess, task),
+                                                                false)));
+                    }
+                });
         return troubles;
     }
 
@@ -183,15 +254,27 @@ public final class Placer {
         Set<Long> pins = new TreeSet<>();
         stage.anchors.forEach(each -> each.step.place().at.ifPresent(pins::add));
         if (pins.size() > 1 || !pins.stream().allMatch(stage::allows)) {
-            return new Trouble(stage.name + " must share a switch, since their rows meet again, but @Place keeps them apart", false);
+            return new Trouble(
+                    stage.name
+                            + " must share a switch, since their rows meet again, but @Place keeps them apart",
+                    false);
         } else if (pins.isEmpty()) {
-            return situation.connected.isEmpty() ? new Trouble("no patched switch is connected", true)
-                    : new Trouble("no switch is left for " + stage.name + ": each is drained, avoided or not connected", true);
+            return situation.connected.isEmpty()
+                    ? new Trouble("no patched switch is connected", true)
+                    : new Trouble(
+                            "no switch is left for "
+                                    + stage.name
+                                    + ": each is drained, avoided or not connected",
+                            true);
         }
         long pin = pins.iterator().next();
         boolean isStock = situation.network.carriers.contains(pin);
-        String state = isStock ? "cannot run operators" : layout.drained.contains(pin) ? "is drained" : "is not connected";
-        return new Trouble(stage.name + " is pinned to " + SwitchNames.of(pin) + ", which " + state, !isStock);
+        String state =
+                isStock
+                        ? "cannot run operators"
+                        : layout.drained.contains(pin) ? "is drained" : "is not connected";
+        return new Trouble(
+                stage.name + " is pinned to " + SwitchNames.of(pin) + ", which " + state, !isStock);
     }
 
     private Trouble whyNoRoom(Stage stage, Task task) {
@@ -204,13 +287,21 @@ public final class Placer {
             fitsSomewhere |= excess.isEmpty();
         }
         assignment.put(task, NONE);
-        return fitsSomewhere ? new Trouble(stage.name + " has yet to move to a switch that suits it", true) : new Trouble("no switch fits " + stage.name + ": each lacks " + String.join(", or ", lacking), false);
+        return fitsSomewhere
+                ? new Trouble(stage.name + " has yet to move to a switch that suits it", true)
+                : new Trouble(
+                        "no switch fits "
+                                + stage.name
+                                + ": each lacks "
+                                + String.join(", or ", lacking),
+                        false);
     }
 
     private static String describe(Assignment.Excess excess, Task task) {
         switch (excess) {
             case EVENTS:
-                return String.format(Locale.ROOT, "room for its %,.0f events a second", task.events);
+                return String.format(
+                        Locale.ROOT, "room for its %,.0f events a second", task.events);
             case BYTES:
                 return String.format(Locale.ROOT, "room for its %,.0f bytes of state", task.bytes);
             case BANDWIDTH:

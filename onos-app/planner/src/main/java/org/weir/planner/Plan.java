@@ -1,5 +1,10 @@
 package org.weir.planner;
 
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
+
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
@@ -13,14 +18,13 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import javax.annotation.Nullable;
 import org.weir.api.SwitchNames;
 import org.weir.language.plan.NextHop;
 import org.weir.planner.flow.Flow;
 import org.weir.planner.placement.Topology;
 import org.weir.planner.rule.RuleBook;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toList;
 
 /** What each switch holds, for one layout in one situation. It is worked out as it is asked for. */
 public final class Plan {
@@ -41,10 +45,15 @@ public final class Plan {
     private final Operators operators;
     private final Map<Long, Deployment> deployments = new ConcurrentHashMap<>();
 
-    /** Most flows for labels are the same on many switches. */
-    private final Map<List<Object>, Flow> labelFlows = new ConcurrentHashMap<>();
+    private final Map<Long, Map<Long, String>> definitions = new ConcurrentHashMap<>();
 
-    public Plan(Graph graph, RuleBook rules, Layout layout, Situation situation, Set<Stage> restoring) {
+    /** Most flows are the same on many switches. */
+    private Map<Object, Flow> labelFlows = new ConcurrentHashMap<>();
+
+    private final Supplier<Map<Long, Flow>> sharedFlows = Suppliers.memoize(this::writeSharedFlows);
+
+    public Plan(
+            Graph graph, RuleBook rules, Layout layout, Situation situation, Set<Stage> restoring) {
         this.graph = graph;
         this.rules = rules;
         this.layout = layout;
@@ -56,16 +65,41 @@ public final class Plan {
 
     /** Takes over an earlier plan's deployments for the switches where nothing differs. */
     public Plan following(Plan earlier) {
-        if (premises().equals(earlier.premises()) && situation.topology.hasShapeOf(earlier.situation.topology)) {
+        if (premises().equals(earlier.premises())
+                && situation.topology.hasShapeOf(earlier.situation.topology)) {
+            labelFlows = earlier.labelFlows;
             BitSet differing = forwarding.differences(earlier.forwarding);
-            deployments.putAll(Maps.filterKeys(earlier.deployments, dpid -> !differing.get(situation.topology.index(dpid))));
+            earlier.definitions.forEach(
+                    (dpid, known) -> {
+                        int at = situation.topology.index(dpid);
+                        if (!differing.get(at)
+                                || (operators
+                                                .treesFrom(dpid)
+                                                .equals(earlier.operators.treesFrom(dpid))
+                                        && forwarding.keepsReceivers(earlier.forwarding, at))) {
+                            definitions.put(dpid, known);
+                        }
+                    });
+            deployments.putAll(
+                    Maps.filterKeys(
+                            earlier.deployments,
+                            dpid -> !differing.get(situation.topology.index(dpid))));
         }
         return this;
     }
 
     private List<Object> premises() {
         Network network = situation.network;
-        return List.of(graph, rules, layout, restoring, situation.settings, network.switches, network.hosts, phases(situation.load), Maps.toMap(graph.egress.keySet(), operators::egressOf));
+        return List.of(
+                graph,
+                rules,
+                layout,
+                restoring,
+                situation.settings,
+                network.switches,
+                network.hosts,
+                phases(situation.load),
+                Maps.toMap(graph.egress.keySet(), operators::egressOf));
     }
 
     /** Whether new measurements change what some switch should hold. */
@@ -74,7 +108,12 @@ public final class Plan {
     }
 
     private List<Optional<Long>> phases(Load load) {
-        return graph.channels.values().stream().flatMap(channel -> channel.lanes.values().stream()).map(lane -> lane.window).filter(Objects::nonNull).map(load::phaseOf).collect(toList());
+        return graph.channels.values().stream()
+                .flatMap(channel -> channel.lanes.values().stream())
+                .map(lane -> lane.window)
+                .filter(Objects::nonNull)
+                .map(load::phaseOf)
+                .collect(toList());
     }
 
     public Deployment deployment(long dpid) {
@@ -85,22 +124,54 @@ public final class Plan {
         return forwarding.hops(situation.topology.index(dpid));
     }
 
+    private Map<Long, Flow> writeSharedFlows() {
+        List<Flow> flows = new ArrayList<>();
+        graph.sources.forEach(
+                source -> flows.addAll(Tables.intercept(situation.settings.priority, source)));
+        graph.receivers.forEach((address, hop) -> flows.add(Tables.label(address, hop)));
+        return Deployment.byCookie(flows);
+    }
+
     private Deployment deploy(long dpid) {
         int at = situation.topology.index(dpid);
         if (!situation.network.switches.contains(dpid)) {
-            return new Deployment(Map.of(), List.of(), Set.of(), hops(dpid), forwarding.linkPorts(at), Set.of());
+            return new Deployment(
+                    Map.of(),
+                    Map.of(),
+                    List.of(),
+                    Set.of(),
+                    hops(dpid),
+                    forwarding.linkPorts(at),
+                    Set.of());
         }
-        Tables tables = new Tables(situation.settings.priority, forwarding.failovers(at), labelFlows);
+        List<Flow> flows = new ArrayList<>();
         if (!graph.sources.isEmpty()) {
-            tables.addFrame(forwarding.linkPorts(at));
+            flows.addAll(Tables.frame(situation.settings.priority, forwarding.linkPorts(at)));
         }
-        graph.sources.forEach(tables::intercept);
-        graph.receivers.forEach(tables::label);
-        hops(dpid).forEach(tables::forward);
-        List<Flow> flows = new ArrayList<>(tables.flows());
+        Set<Integer> protectedPorts =
+                forwarding.failovers(at).stream().map(each -> each.port).collect(toSet());
+        for (Hop hop : hops(dpid)) {
+            Object key =
+                    protectedPorts.containsAll(hop.ports)
+                            ? hop
+                            : List.of(
+                                    hop,
+                                    Set.copyOf(
+                                            Sets.intersection(
+                                                    Set.copyOf(hop.ports), protectedPorts)));
+            flows.add(
+                    labelFlows.computeIfAbsent(key, unused -> Tables.forward(hop, protectedPorts)));
+        }
         rules.on(dpid).forEach(rule -> flows.add(rule.flow(situation.network.hosts)));
         Set<NextHop> unreachable = forwarding.unreachable(at);
-        return new Deployment(operators.on(dpid, unreachable), flows, forwarding.failovers(at), List.of(), Set.of(), unreachable);
+        return new Deployment(
+                definitions.computeIfAbsent(dpid, unused -> operators.on(dpid, unreachable)),
+                sharedFlows.get(),
+                flows,
+                forwarding.failovers(at),
+                List.of(),
+                Set.of(),
+                unreachable);
     }
 
     /** Returns the operators that a stage hands over when it moves. */
@@ -120,33 +191,86 @@ public final class Plan {
         return ids;
     }
 
-    /** Returns the operators whose counters give the load, each with the seconds to average over. */
+    /**
+     * Returns the operators whose counters give the load, each with the seconds to average over.
+     */
     public Map<Long, Double> watched() {
         Set<Long> ids = new HashSet<>();
-        graph.nodes.values().stream().filter(node -> graph.nodes.size() <= MOST_WATCHED || node.step instanceof SourceStep || node.step instanceof StateStep).forEach(node -> ids.add(node.id));
-        graph.channels.values().forEach(channel -> channel.lanes.values().forEach(lane -> Collections.addAll(ids, lane.node.id, channel.sender(lane.from))));
+        graph.nodes.values().stream()
+                .filter(
+                        node ->
+                                graph.nodes.size() <= MOST_WATCHED
+                                        || node.step instanceof SourceStep
+                                        || node.step instanceof StateStep)
+                .forEach(node -> ids.add(node.id));
+        graph.channels
+                .values()
+                .forEach(
+                        channel ->
+                                channel.lanes
+                                        .values()
+                                        .forEach(
+                                                lane ->
+                                                        Collections.addAll(
+                                                                ids,
+                                                                lane.node.id,
+                                                                channel.sender(lane.from))));
         return Maps.toMap(ids, id -> Math.max(LEAST_HORIZON, 2 * longestSilence(id)));
     }
 
     /** Returns the seconds between an operator's bursts of rows, as far as its timers tell. */
     private double longestSilence(long id) {
         Node node = graph.nodes.get(id);
-        return node == null ? 0 : Math.max(node.step instanceof StateStep ? (double) ((StateStep) node.step).period() / 1000 : 0, node.inputs.stream().mapToDouble(this::longestSilence).max().orElse(0));
+        return node == null
+                ? 0
+                : Math.max(
+                        node.step instanceof StateStep
+                                ? (double) ((StateStep) node.step).period() / 1000
+                                : 0,
+                        node.inputs.stream().mapToDouble(this::longestSilence).max().orElse(0));
     }
 
     /** Returns a pipeline's operators, with those that carry its rows between switches. */
     public List<Operator> operatorsOf(Program program) {
         List<Operator> all = new ArrayList<>();
-        graph.members(program).forEach((id, step) -> all.add(new Operator(id, step.kind, step.name, homeOf(graph.stageOf(id)))));
+        graph.members(program)
+                .forEach(
+                        (id, step) ->
+                                all.add(
+                                        new Operator(
+                                                id,
+                                                step.kind,
+                                                step.name,
+                                                homeOf(graph.stageOf(id)))));
         for (Channel channel : graph.channelsOf(program)) {
-            String name = "to " + (channel.to != null ? channel.to.name : channel.encoders.stream().map(each -> each.step.name).collect(joining(", ")));
+            String name =
+                    "to "
+                            + (channel.to != null
+                                    ? channel.to.name
+                                    : channel.encoders.stream()
+                                            .map(each -> each.step.name)
+                                            .collect(joining(", ")));
             for (Channel.Lane lane : channel.lanes.values()) {
                 if (lane.window != null) {
-                    all.add(new Operator(Operators.partialOf(lane.window), "partial", lane.window.step.name, Optional.empty()));
+                    all.add(
+                            new Operator(
+                                    Operators.partialOf(lane.window),
+                                    "partial",
+                                    lane.window.step.name,
+                                    Optional.empty()));
                 }
             }
-            channel.lanes.values().stream().map(lane -> Optional.ofNullable(lane.from)).distinct()
-                    .forEach(from -> all.add(new Operator(channel.sender(from.orElse(null)), "send", name, homeOf(from.orElse(null)))));
+            channel.lanes.values().stream()
+                    .map(lane -> Optional.ofNullable(lane.from))
+                    .distinct()
+                    .forEach(
+                            from ->
+                                    all.add(
+                                            new Operator(
+                                                    channel.sender(from.orElse(null)),
+                                                    "send",
+                                                    name,
+                                                    homeOf(from.orElse(null)))));
             all.add(new Operator(channel.id, "receive", name, homeOf(channel.to)));
         }
         return all;
@@ -162,13 +286,32 @@ public final class Plan {
         if (situation.connected.stream().allMatch(dpid -> deployment(dpid).unreachable.isEmpty())) {
             return hops;
         }
-        graph.members(program).forEach((id, step) -> {
-            if (step instanceof Encoder) {
-                Collection<Long> from = graph.egress.containsKey(id) ? operators.egressOf(id).stream().collect(toList()) : entrances();
-                ((Encoder) step).receivers.stream().map(each -> each.nextHop)
-                        .filter(hop -> !situation.network.hosts.containsKey(hop) || from.stream().anyMatch(dpid -> deployment(dpid).unreachable.contains(hop))).forEach(hops::add);
-            }
-        });
+        graph.members(program)
+                .forEach(
+                        (id, step) -> {
+                            if (step instanceof Encoder) {
+                                Collection<Long> from =
+                                        graph.egress.containsKey(id)
+                                                ? operators.egressOf(id).stream().collect(toList())
+                                                : entrances();
+                                ((Encoder) step)
+                                        .receivers.stream()
+                                                .map(each -> each.nextHop)
+                                                .filter(
+                                                        hop ->
+                                                                !situation.network.hosts
+                                                                                .containsKey(hop)
+                                                                        || from.stream()
+                                                                                .anyMatch(
+                                                                                        dpid ->
+                                                                                                deployment(
+                                                                                                                dpid)
+                                                                                                        .unreachable
+                                                                                                        .contains(
+                                                                                                                hop)))
+                                                .forEach(hops::add);
+                            }
+                        });
         return hops;
     }
 
@@ -180,12 +323,27 @@ public final class Plan {
     public Optional<String> findPartition(Program program) {
         Topology topology = situation.topology;
         for (Channel channel : graph.channelsOf(program)) {
-            Set<Integer> ends = channel.to == null ? situation.egressOf(channel) : homeOf(channel.to).map(topology::index).filter(at -> at != Topology.NONE).map(Set::of).orElse(Set.of());
+            Set<Integer> ends =
+                    channel.to == null
+                            ? situation.egressOf(channel)
+                            : homeOf(channel.to)
+                                    .map(topology::index)
+                                    .filter(at -> at != Topology.NONE)
+                                    .map(Set::of)
+                                    .orElse(Set.of());
             for (Channel.Lane lane : channel.lanes.values()) {
-                for (long start : lane.from == null ? entrances() : Sets.intersection(homeOf(lane.from).map(Set::of).orElse(Set.of()), situation.network.switches)) {
+                for (long start :
+                        lane.from == null
+                                ? entrances()
+                                : Sets.intersection(
+                                        homeOf(lane.from).map(Set::of).orElse(Set.of()),
+                                        situation.network.switches)) {
                     for (int end : ends) {
                         if (!topology.connects(topology.index(start), end)) {
-                            return Optional.of(SwitchNames.of(start) + " has no way to " + SwitchNames.of(topology.dpid(end)));
+                            return Optional.of(
+                                    SwitchNames.of(start)
+                                            + " has no way to "
+                                            + SwitchNames.of(topology.dpid(end)));
                         }
                     }
                 }

@@ -1,5 +1,7 @@
 package org.weir.planner;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
@@ -26,7 +28,6 @@ import org.weir.language.plan.Sink;
 import org.weir.language.plan.Source;
 import org.weir.language.plan.Stream;
 import org.weir.language.plan.Type;
-import static java.util.Objects.requireNonNull;
 
 /** A pipeline as operators, as far as they depend on no other pipeline and not on the network. */
 public final class Program {
@@ -63,7 +64,10 @@ public final class Program {
 
     Program(Pipeline pipeline) {
         this.pipeline = pipeline;
-        pipeline.streams.stream().map(each -> each.source).filter(Objects::nonNull).forEach(sources::add);
+        pipeline.streams.stream()
+                .map(each -> each.source)
+                .filter(Objects::nonNull)
+                .forEach(sources::add);
         ListMultimap<Stream, Long> writers = LinkedListMultimap.create();
         for (Query query : pipeline.queries) {
             long id = addSelect(query);
@@ -75,12 +79,20 @@ public final class Program {
         }
         for (Stream stream : writers.keySet()) {
             Select all = new Select(stream, null, List.of(), List.of());
-            add(Operator.idOf(stream), new SelectStep(stream.name, all, false, Place.ANYWHERE), List.copyOf(writers.get(stream)));
+            add(
+                    Operator.idOf(stream),
+                    new SelectStep(stream.name, all, false, Place.ANYWHERE),
+                    List.copyOf(writers.get(stream)));
         }
-        isPlain = statefulOperators == 0 && writers.isEmpty()
-                && pipeline.streams.stream().noneMatch(each -> each.isPublic)
-                && pipeline.queries.stream().noneMatch(each -> each.place.namesSwitches());
-        sinks.asMap().values().stream().filter(each -> each.size() > 1).limit(MOST_TREES).forEach(treeEnds::addAll);
+        isPlain =
+                statefulOperators == 0
+                        && writers.isEmpty()
+                        && pipeline.streams.stream().noneMatch(each -> each.isPublic)
+                        && pipeline.queries.stream().noneMatch(each -> each.place.namesSwitches());
+        sinks.asMap().values().stream()
+                .filter(each -> each.size() > 1)
+                .limit(MOST_TREES)
+                .forEach(treeEnds::addAll);
     }
 
     int size() {
@@ -93,9 +105,15 @@ public final class Program {
 
     private long addSelect(Query query) {
         Stream target = query.target;
-        long id = target != null && target.writers == 1 ? Operator.idOf(target) : Operator.idOf("query", pipeline.name, query.identity);
+        long id =
+                target != null && target.writers == 1
+                        ? Operator.idOf(target)
+                        : Operator.idOf("query", pipeline.name, query.identity);
         Place place = query.select.stateful == null ? query.place : Place.ANYWHERE;
-        add(id, new SelectStep(query.label, query.select, target != null, place), List.of(addInput(query, query.select, "")));
+        add(
+                id,
+                new SelectStep(query.label, query.select, target != null, place),
+                List.of(addInput(query, query.select, "")));
         if (target != null && query.select.stream != null && query.select.columns.isEmpty()) {
             aliases.put(target, query.select.stream);
         }
@@ -114,7 +132,14 @@ public final class Program {
         List<Long> inputs = new ArrayList<>();
         for (Select input : step.stateful.inputs) {
             long inputId = Operator.inputOf(id, inputs.size());
-            add(inputId, new SelectStep(query.label + ", input", step.splits ? withSummary(input) : input, false, Place.ANYWHERE), List.of(addInput(query, input, path + "/" + inputs.size())));
+            add(
+                    inputId,
+                    new SelectStep(
+                            query.label + ", input",
+                            step.splits ? withSummary(input) : input,
+                            false,
+                            Place.ANYWHERE),
+                    List.of(addInput(query, input, path + "/" + inputs.size())));
             inputs.add(inputId);
         }
         add(id, step, inputs);

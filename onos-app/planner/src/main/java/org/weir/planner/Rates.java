@@ -59,18 +59,27 @@ final class Rates {
     /** Any host may be one, but receivers seldom are. */
     private static Spread guessProducers(Network network, Topology topology) {
         Map<Long, Integer> others = new HashMap<>(network.population);
-        Set.copyOf(network.hosts.values()).forEach(host -> others.merge(host.dpid, -1, Integer::sum));
+        Set.copyOf(network.hosts.values())
+                .forEach(host -> others.merge(host.dpid, -1, Integer::sum));
         Map<Integer, Double> weights = new TreeMap<>();
-        for (Map<Long, Integer> hosts : List.of(others, network.population, Maps.toMap(network.switches, dpid -> 1))) {
+        for (Map<Long, Integer> hosts :
+                List.of(others, network.population, Maps.toMap(network.switches, dpid -> 1))) {
             if (weights.isEmpty()) {
-                network.switches.stream().filter(dpid -> hosts.getOrDefault(dpid, 0) > 0).forEach(dpid -> weights.put(topology.index(dpid), (double) hosts.getOrDefault(dpid, 0)));
+                network.switches.stream()
+                        .filter(dpid -> hosts.getOrDefault(dpid, 0) > 0)
+                        .forEach(
+                                dpid ->
+                                        weights.put(
+                                                topology.index(dpid),
+                                                (double) hosts.getOrDefault(dpid, 0)));
             }
         }
         return new Spread(topology, weights, true);
     }
 
     boolean isMeasured(long id) {
-        return load.rates.containsRow(id) && !Collections.disjoint(Graph.sourcesOf(id, graph.nodes), load.heard);
+        return load.rates.containsRow(id)
+                && !Collections.disjoint(Graph.sourcesOf(id, graph.nodes), load.heard);
     }
 
     Flow of(long id) {
@@ -90,16 +99,25 @@ final class Rates {
             return of(rates, false);
         }
         Flow estimate = estimate(node);
-        return new Flow(node.inputs.isEmpty() ? QUIET_SHARE * estimate.total : Math.min(estimate.total, QUIET_SHARE * input(node).total), estimate.spread);
+        return new Flow(
+                node.inputs.isEmpty()
+                        ? QUIET_SHARE * estimate.total
+                        : Math.min(estimate.total, QUIET_SHARE * input(node).total),
+                estimate.spread);
     }
 
     private Flow of(Map<Integer, Double> rates, boolean isGuess) {
-        return new Flow(rates.values().stream().mapToDouble(each -> each).sum(), new Spread(topology, rates, isGuess));
+        return new Flow(
+                rates.values().stream().mapToDouble(each -> each).sum(),
+                new Spread(topology, rates, isGuess));
     }
 
     private Flow estimate(Node node) {
         Flow input = input(node);
-        boolean sourceIsMeasured = node.step instanceof SourceStep && !node.inputs.isEmpty() && isMeasured(node.inputs.get(0));
+        boolean sourceIsMeasured =
+                node.step instanceof SourceStep
+                        && !node.inputs.isEmpty()
+                        && isMeasured(node.inputs.get(0));
         return sourceIsMeasured ? input : new Flow(node.step.rate(input.total), input.spread);
     }
 
@@ -108,7 +126,11 @@ final class Rates {
             return node.inputs.isEmpty() ? new Flow(0, guess) : of(node.inputs.get(0));
         }
         Map<Integer, Double> rates = new TreeMap<>();
-        node.inputs.forEach(input -> of(input).bySwitch().forEach((at, rate) -> rates.merge(at, rate, Double::sum)));
+        node.inputs.forEach(
+                input ->
+                        of(input)
+                                .bySwitch()
+                                .forEach((at, rate) -> rates.merge(at, rate, Double::sum)));
         return of(rates, node.inputs.stream().allMatch(input -> of(input).spread.isGuess));
     }
 
@@ -119,33 +141,68 @@ final class Rates {
             return events;
         }
         StateStep window = (StateStep) lane.window.step;
-        double keys = load.gauge(lane.window.id, "keys").filter(each -> each > 0).map(Double::valueOf).orElse(StateStep.USUAL_KEYS);
+        double keys =
+                load.gauge(lane.window.id, "keys")
+                        .filter(each -> each > 0)
+                        .map(Double::valueOf)
+                        .orElse(StateStep.USUAL_KEYS);
         Map<Integer, Double> rates = events.bySwitch();
-        rates.replaceAll((at, rate) -> Operators.summarizes(window, topology.dpid(at), drained) ? Math.min(rate, keys * 1000 / (double) window.period()) : rate);
+        rates.replaceAll(
+                (at, rate) ->
+                        Operators.summarizes(window, topology.dpid(at), drained)
+                                ? Math.min(rate, keys * 1000 / (double) window.period())
+                                : rate);
         return of(rates, events.spread.isGuess);
     }
 
     double rowBytes(Channel channel, Channel.Lane lane) {
-        double values = lane.types.stream().filter(Objects::nonNull).mapToDouble(type -> type == Type.STRING ? 10 : type == Type.DOUBLE || type == Type.FLOAT ? 8 : 3).sum();
-        double guessed = 7 + values + (lane.hasOriginals ? RECORD_BYTES : 0) + (lane.window != null ? SUMMARY_BYTES : comesInBursts(lane.node) ? 0 : PACKET_BYTES);
+        double values =
+                lane.types.stream()
+                        .filter(Objects::nonNull)
+                        .mapToDouble(
+                                type ->
+                                        type == Type.STRING
+                                                ? 10
+                                                : type == Type.DOUBLE || type == Type.FLOAT ? 8 : 3)
+                        .sum();
+        double guessed =
+                7
+                        + values
+                        + (lane.hasOriginals ? RECORD_BYTES : 0)
+                        + (lane.window != null
+                                ? SUMMARY_BYTES
+                                : comesInBursts(lane.node) ? 0 : PACKET_BYTES);
         return load.sizes.getOrDefault(channel.sender(lane.from), guessed);
     }
 
     /** For a source or an encoder. */
     double recordBytes(Node node) {
-        double headers = node.inputs.stream().map(graph::node).anyMatch(this::comesInBursts) ? 0 : PACKET_BYTES - 28;
+        double headers =
+                node.inputs.stream().map(graph::node).anyMatch(this::comesInBursts)
+                        ? 0
+                        : PACKET_BYTES - 28;
         return load.sizes.getOrDefault(node.id, RECORD_BYTES + headers);
     }
 
     private boolean comesInBursts(Node node) {
-        return node.inputs.stream().map(graph::node).anyMatch(input -> input.step instanceof StateStep && ((StateStep) input.step).splits);
+        return node.inputs.stream()
+                .map(graph::node)
+                .anyMatch(
+                        input ->
+                                input.step instanceof StateStep && ((StateStep) input.step).splits);
     }
 
     Demand demand(Stage stage, Set<Long> drained) {
-        double events = graph.channelTo(stage).lanes.values().stream().mapToDouble(lane -> of(lane, drained).total).sum();
+        double events =
+                graph.channelTo(stage).lanes.values().stream()
+                        .mapToDouble(lane -> of(lane, drained).total)
+                        .sum();
         double bytes = 0;
         for (long id : stage.machines()) {
-            bytes += Math.max(((StateStep) graph.node(id).step).declaredBytes(), (double) load.gauge(id, "state_bytes").orElse(0L));
+            bytes +=
+                    Math.max(
+                            ((StateStep) graph.node(id).step).declaredBytes(),
+                            (double) load.gauge(id, "state_bytes").orElse(0L));
         }
         return new Demand(Math.round(events), Math.round(bytes));
     }

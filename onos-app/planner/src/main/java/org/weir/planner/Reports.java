@@ -1,5 +1,7 @@
 package org.weir.planner;
 
+import static java.util.stream.Collectors.toList;
+
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
@@ -18,7 +20,6 @@ import org.weir.api.NetworkStatus;
 import org.weir.api.SwitchNames;
 import org.weir.language.plan.Receiver;
 import org.weir.planner.placement.Topology;
-import static java.util.stream.Collectors.toList;
 
 /** Describes a plan to users. */
 public final class Reports {
@@ -40,15 +41,29 @@ public final class Reports {
 
     public Explanation explain(Program program, String trouble) {
         Set<Long> sources = new HashSet<>();
-        graph.members(program).keySet().forEach(id -> sources.addAll(Graph.sourcesOf(id, graph.nodes)));
+        graph.members(program)
+                .keySet()
+                .forEach(id -> sources.addAll(Graph.sourcesOf(id, graph.nodes)));
         List<Explanation.Path> paths = new ArrayList<>();
         double traffic = 0;
         for (Routes.Route route : routes.of(program)) {
             traffic += route.rate * (cost(route.links) + (route.endsAtHost ? 1 : 0));
-            paths.add(new Explanation.Path(route.from, route.to, Lists.transform(route.links, this::ends), Math.round(route.rate)));
+            paths.add(
+                    new Explanation.Path(
+                            route.from,
+                            route.to,
+                            Lists.transform(route.links, this::ends),
+                            Math.round(route.rate)));
         }
-        return new Explanation(program.pipeline.name, stages(program, sources), paths,
-                new Explanation.Traffic(Math.round(traffic), Math.round(brokerTraffic(program, sources)), sources.stream().anyMatch(rates::isMeasured)), trouble);
+        return new Explanation(
+                program.pipeline.name,
+                stages(program, sources),
+                paths,
+                new Explanation.Traffic(
+                        Math.round(traffic),
+                        Math.round(brokerTraffic(program, sources)),
+                        sources.stream().anyMatch(rates::isMeasured)),
+                trouble);
     }
 
     private double cost(List<Integer> links) {
@@ -56,15 +71,20 @@ public final class Reports {
     }
 
     private List<String> ends(int link) {
-        return List.of(SwitchNames.of(topology.link(link).from), SwitchNames.of(topology.link(link).to));
+        return List.of(
+                SwitchNames.of(topology.link(link).from), SwitchNames.of(topology.link(link).to));
     }
 
     private double brokerTraffic(Program program, Set<Long> sources) {
-        Optional<Integer> broker = program.nextHops.stream().flatMap(hop -> situation.locate(hop).stream()).findFirst();
+        Optional<Integer> broker =
+                program.nextHops.stream()
+                        .flatMap(hop -> situation.locate(hop).stream())
+                        .findFirst();
         double traffic = 0;
         for (long source : sources) {
             for (Map.Entry<Integer, Double> start : rates.of(source).bySwitch().entrySet()) {
-                double links = 1 + broker.map(end -> cost(topology.path(start.getKey(), end))).orElse(0.0);
+                double links =
+                        1 + broker.map(end -> cost(topology.path(start.getKey(), end))).orElse(0.0);
                 traffic += start.getValue() * rates.recordBytes(graph.node(source)) * links;
             }
         }
@@ -75,33 +95,79 @@ public final class Reports {
         List<Explanation.Operator> ingress = new ArrayList<>();
         ListMultimap<Stage, Explanation.Operator> staged = LinkedListMultimap.create();
         ListMultimap<Optional<Long>, Explanation.Operator> egress = LinkedListMultimap.create();
-        graph.members(program).forEach((id, step) -> {
-            Node node = graph.node(id);
-            Stage stage = graph.stageOf(id);
-            List<Long> inputs = node.inputs;
-            if (stage != null && splits(stage, node)) {
-                ingress.add(operator(Operators.partialOf(node), "partial", step.name, inputs));
-                inputs = List.of(Operators.partialOf(node));
-            }
-            (stage != null ? staged.get(stage) : graph.egress.containsKey(id) ? egress.get(situation.egressOf(node)) : ingress).add(operator(id, step.kind, step.name, inputs));
-        });
+        graph.members(program)
+                .forEach(
+                        (id, step) -> {
+                            Node node = graph.node(id);
+                            Stage stage = graph.stageOf(id);
+                            List<Long> inputs = node.inputs;
+                            if (stage != null && splits(stage, node)) {
+                                ingress.add(
+                                        operator(
+                                                Operators.partialOf(node),
+                                                "partial",
+                                                step.name,
+                                                inputs));
+                                inputs = List.of(Operators.partialOf(node));
+                            }
+                            (stage != null
+                                            ? staged.get(stage)
+                                            : graph.egress.containsKey(id)
+                                                    ? egress.get(situation.egressOf(node))
+                                                    : ingress)
+                                    .add(operator(id, step.kind, step.name, inputs));
+                        });
 
         Map<Integer, Double> entering = new TreeMap<>();
-        sources.forEach(id -> rates.of(id).bySwitch().forEach((at, rate) -> entering.merge(at, rate, Double::sum)));
+        sources.forEach(
+                id ->
+                        rates.of(id)
+                                .bySwitch()
+                                .forEach((at, rate) -> entering.merge(at, rate, Double::sum)));
         List<Explanation.Stage> stages = new ArrayList<>();
-        stages.add(new Explanation.Stage(Routes.INGRESS, entering.keySet().stream().map(topology::dpid).map(SwitchNames::of).collect(toList()), ingress,
-                new Demand(Math.round(entering.values().stream().mapToDouble(each -> each).sum()), 0)));
-        staged.keySet().forEach(stage -> stages.add(new Explanation.Stage(stage.name, names(layout.switchOf(stage)), staged.get(stage), rates.demand(stage, layout.drained))));
-        egress.keySet().forEach(at -> stages.add(new Explanation.Stage(Routes.EGRESS, names(at), egress.get(at), new Demand(0, 0))));
+        stages.add(
+                new Explanation.Stage(
+                        Routes.INGRESS,
+                        entering.keySet().stream()
+                                .map(topology::dpid)
+                                .map(SwitchNames::of)
+                                .collect(toList()),
+                        ingress,
+                        new Demand(
+                                Math.round(
+                                        entering.values().stream().mapToDouble(each -> each).sum()),
+                                0)));
+        staged.keySet()
+                .forEach(
+                        stage ->
+                                stages.add(
+                                        new Explanation.Stage(
+                                                stage.name,
+                                                names(layout.switchOf(stage)),
+                                                staged.get(stage),
+                                                rates.demand(stage, layout.drained))));
+        egress.keySet()
+                .forEach(
+                        at ->
+                                stages.add(
+                                        new Explanation.Stage(
+                                                Routes.EGRESS,
+                                                names(at),
+                                                egress.get(at),
+                                                new Demand(0, 0))));
         return stages;
     }
 
     private boolean splits(Stage stage, Node node) {
-        return situation.network.switches.size() > 1 && graph.channelTo(stage).lanes.values().stream().anyMatch(lane -> node.equals(lane.window));
+        return situation.network.switches.size() > 1
+                && graph.channelTo(stage).lanes.values().stream()
+                        .anyMatch(lane -> node.equals(lane.window));
     }
 
-    private static Explanation.Operator operator(long id, String kind, String name, List<Long> inputs) {
-        return new Explanation.Operator(Operator.format(id), kind, name, Lists.transform(inputs, Operator::format));
+    private static Explanation.Operator operator(
+            long id, String kind, String name, List<Long> inputs) {
+        return new Explanation.Operator(
+                Operator.format(id), kind, name, Lists.transform(inputs, Operator::format));
     }
 
     private static List<String> names(Optional<Long> dpid) {
@@ -115,10 +181,22 @@ public final class Reports {
         }
         for (long id : graph.members(program).keySet()) {
             Node node = graph.node(id);
-            if (node.step instanceof Encoder && node.inputs.stream().allMatch(input -> graph.stageOf(input) == null)) {
+            if (node.step instanceof Encoder
+                    && node.inputs.stream().allMatch(input -> graph.stageOf(input) == null)) {
                 for (Receiver receiver : ((Encoder) node.step).receivers) {
-                    if (situation.locate(receiver.nextHop).filter(end -> rates.input(node).spread.latency(end) > program.maxLatency).isPresent()) {
-                        return Optional.of("the way to " + receiver.endpoint + " takes longer than " + program.maxLatency + " msec");
+                    if (situation
+                            .locate(receiver.nextHop)
+                            .filter(
+                                    end ->
+                                            rates.input(node).spread.latency(end)
+                                                    > program.maxLatency)
+                            .isPresent()) {
+                        return Optional.of(
+                                "the way to "
+                                        + receiver.endpoint
+                                        + " takes longer than "
+                                        + program.maxLatency
+                                        + " msec");
                     }
                 }
             }
@@ -128,23 +206,42 @@ public final class Reports {
 
     /** Unlike the situation's, these connected switches include the unpatched ones. */
     public NetworkStatus network(Predicate<Long> isConnected) {
-        ListMultimap<Optional<Long>, Stage> stages = Multimaps.index(graph.stages, layout::switchOf);
+        ListMultimap<Optional<Long>, Stage> stages =
+                Multimaps.index(graph.stages, layout::switchOf);
         List<NetworkStatus.Switch> switches = new ArrayList<>();
         for (int at = 0; at < topology.size(); at++) {
             long dpid = topology.dpid(at);
             List<Stage> here = stages.get(Optional.of(dpid));
-            List<Demand> demands = here.stream().map(stage -> rates.demand(stage, layout.drained)).collect(toList());
-            switches.add(new NetworkStatus.Switch(SwitchNames.of(dpid), situation.network.switches.contains(dpid), isConnected.test(dpid), layout.drained.contains(dpid),
-                    situation.network.population.getOrDefault(dpid, 0),
-                    Lists.transform(here, stage -> String.join(", ", stage.pipelines) + ": " + stage.name),
-                    new Demand(demands.stream().mapToLong(each -> each.eventsPerSecond).sum(), demands.stream().mapToLong(each -> each.stateBytes).sum()),
-                    situation.settings.capacity(dpid)));
+            List<Demand> demands =
+                    here.stream()
+                            .map(stage -> rates.demand(stage, layout.drained))
+                            .collect(toList());
+            switches.add(
+                    new NetworkStatus.Switch(
+                            SwitchNames.of(dpid),
+                            situation.network.switches.contains(dpid),
+                            isConnected.test(dpid),
+                            layout.drained.contains(dpid),
+                            situation.network.population.getOrDefault(dpid, 0),
+                            Lists.transform(
+                                    here,
+                                    stage ->
+                                            String.join(", ", stage.pipelines) + ": " + stage.name),
+                            new Demand(
+                                    demands.stream().mapToLong(each -> each.eventsPerSecond).sum(),
+                                    demands.stream().mapToLong(each -> each.stateBytes).sum()),
+                            situation.settings.capacity(dpid)));
         }
         double[] used = new double[topology.linkCount()];
         routes.all().forEach(route -> route.links.forEach(link -> used[link] += route.rate));
         List<NetworkStatus.Link> links = new ArrayList<>();
         for (int i = 0; i < used.length; i++) {
-            links.add(new NetworkStatus.Link(ends(i).get(0), ends(i).get(1), topology.link(i).state == Network.Link.State.LIVE, Math.round(used[i])));
+            links.add(
+                    new NetworkStatus.Link(
+                            ends(i).get(0),
+                            ends(i).get(1),
+                            topology.link(i).state == Network.Link.State.LIVE,
+                            Math.round(used[i])));
         }
         return new NetworkStatus(switches, links);
     }

@@ -52,7 +52,13 @@ final class Routes {
 
     /** Returns those that no placement can change. */
     List<Route> fixed() {
-        return of(Collections2.filter(graph.channels.values(), each -> each.to == null && each.lanes.values().iterator().next().from == null), graph.nodes.keySet());
+        return of(
+                Collections2.filter(
+                        graph.channels.values(),
+                        each ->
+                                each.to == null
+                                        && each.lanes.values().iterator().next().from == null),
+                graph.nodes.keySet());
     }
 
     List<Route> all() {
@@ -66,7 +72,10 @@ final class Routes {
     private List<Route> of(Collection<Channel> channels, Set<Long> nodes) {
         List<Route> routes = new ArrayList<>();
         channels.forEach(channel -> addChannel(channel, routes));
-        nodes.stream().map(graph::node).filter(node -> node.step instanceof Encoder).forEach(node -> addEncoder(node, routes));
+        nodes.stream()
+                .map(graph::node)
+                .filter(node -> node.step instanceof Encoder)
+                .forEach(node -> addEncoder(node, routes));
         return routes;
     }
 
@@ -75,18 +84,35 @@ final class Routes {
     }
 
     private void addChannel(Channel channel, List<Route> routes) {
-        Set<Integer> ends = channel.to == null ? situation.egressOf(channel) : indexOf(channel.to).map(Set::of).orElse(Set.of());
+        Set<Integer> ends =
+                channel.to == null
+                        ? situation.egressOf(channel)
+                        : indexOf(channel.to).map(Set::of).orElse(Set.of());
         Table<String, Integer, Double> starts = TreeBasedTable.create();
         for (Channel.Lane lane : channel.lanes.values()) {
             Rates.Flow flow = rates.of(lane, layout.drained);
-            Map<Integer, Double> rows = lane.from == null ? flow.bySwitch() : indexOf(lane.from).map(at -> Map.of(at, flow.total)).orElse(Map.of());
+            Map<Integer, Double> rows =
+                    lane.from == null
+                            ? flow.bySwitch()
+                            : indexOf(lane.from).map(at -> Map.of(at, flow.total)).orElse(Map.of());
             Map<Integer, Double> sums = starts.row(lane.from == null ? INGRESS : lane.from.name);
-            rows.forEach((at, rate) -> sums.put(at, sums.getOrDefault(at, 0.0) + rate * rates.rowBytes(channel, lane)));
+            rows.forEach(
+                    (at, rate) ->
+                            sums.put(
+                                    at,
+                                    sums.getOrDefault(at, 0.0)
+                                            + rate * rates.rowBytes(channel, lane)));
         }
         for (Table.Cell<String, Integer, Double> start : starts.cellSet()) {
             List<Integer> links = topology.tree(start.getColumnKey(), ends);
             if (!links.isEmpty()) {
-                routes.add(new Route(start.getRowKey(), channel.to == null ? EGRESS : channel.to.name, links, start.getValue(), false));
+                routes.add(
+                        new Route(
+                                start.getRowKey(),
+                                channel.to == null ? EGRESS : channel.to.name,
+                                links,
+                                start.getValue(),
+                                false));
             }
         }
     }
@@ -94,11 +120,31 @@ final class Routes {
     private void addEncoder(Node encoder, List<Route> routes) {
         Rates.Flow flow = rates.input(encoder);
         boolean isRemote = graph.egress.containsKey(encoder.id);
-        Map<Integer, Double> starts = !isRemote ? flow.bySwitch() : situation.egressOf(encoder).map(dpid -> Map.of(topology.index(dpid), flow.total)).orElse(Map.of());
+        Map<Integer, Double> starts =
+                !isRemote
+                        ? flow.bySwitch()
+                        : situation
+                                .egressOf(encoder)
+                                .map(dpid -> Map.of(topology.index(dpid), flow.total))
+                                .orElse(Map.of());
         List<Receiver> receivers = ((Encoder) encoder.step).receivers;
         for (Receiver receiver : receivers) {
-            situation.locate(receiver.nextHop).ifPresent(end ->
-                    starts.forEach((start, rate) -> routes.add(new Route(isRemote ? EGRESS : INGRESS, receiver.endpoint.toString(), topology.path(start, end), rate * rates.recordBytes(encoder) / receivers.size(), true))));
+            situation
+                    .locate(receiver.nextHop)
+                    .ifPresent(
+                            end ->
+                                    starts.forEach(
+                                            (start, rate) ->
+                                                    routes.add(
+                                                            new Route(
+                                                                    isRemote ? EGRESS : INGRESS,
+                                                                    receiver.endpoint.toString(),
+                                                                    topology.path(start, end),
+                                                                    rate
+                                                                            * rates.recordBytes(
+                                                                                    encoder)
+                                                                            / receivers.size(),
+                                                                    true))));
         }
     }
 }

@@ -28,9 +28,15 @@ final class SelectStep extends Step {
         this.passesFields = select.columns.isEmpty();
         this.inserts = inserts;
         this.clauses = Definitions.select(select.conditions, select.columns, inserts);
-        this.types = passesFields && select.stream != null ? Lists.transform(select.stream.fields, each -> each.type) : Lists.transform(select.columns, each -> each.type);
+        this.types =
+                passesFields && select.stream != null
+                        ? Lists.transform(select.stream.fields, each -> each.type)
+                        : Lists.transform(select.columns, each -> each.type);
         this.place = place;
-        this.share = select.conditions.stream().mapToDouble(each -> each.is("=") ? SHARE_EQUAL : SHARE_OTHERWISE).reduce(1, (a, b) -> a * b);
+        this.share =
+                select.conditions.stream()
+                        .mapToDouble(each -> each.is("=") ? SHARE_EQUAL : SHARE_OTHERWISE)
+                        .reduce(1, (a, b) -> a * b);
         read(select.conditions);
         read(select.columns);
     }
@@ -38,7 +44,8 @@ final class SelectStep extends Step {
     /** Passes the rows of one shard. */
     SelectStep(SelectStep input, List<Integer> key, int shard, int shards) {
         super("select", input.name + ", shard " + (shard + 1));
-        List<Expr> fields = Lists.transform(key, index -> Expr.field(index, input.types.get(index)));
+        List<Expr> fields =
+                Lists.transform(key, index -> Expr.field(index, input.types.get(index)));
         this.passesFields = true;
         this.inserts = false;
         this.clauses = Definitions.shard(fields, shard, shards);

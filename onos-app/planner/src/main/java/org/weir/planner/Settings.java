@@ -10,7 +10,12 @@ import org.weir.language.plan.Endpoint;
 public final class Settings {
     /** The priority is above those of stock ONOS's apps, which end at 40000. */
     public static final Settings DEFAULT =
-            new Settings(50000, InetAddresses.forString("169.254.87.69"), InetAddresses.forString("fd57:6569:7200::1"), 1500, Map.of());
+            new Settings(
+                    50000,
+                    InetAddresses.forString("169.254.87.69"),
+                    InetAddresses.forString("fd57:6569:7200::1"),
+                    1500,
+                    Map.of());
 
     private static final int SENDER_PORT = 9870;
 
@@ -28,7 +33,12 @@ public final class Settings {
     /** A limit of 0 is none. */
     public final Map<Long, Demand> capacities;
 
-    public Settings(int priority, InetAddress address, InetAddress address6, int mtu, Map<Long, Demand> capacities) {
+    public Settings(
+            int priority,
+            InetAddress address,
+            InetAddress address6,
+            int mtu,
+            Map<Long, Demand> capacities) {
         this.priority = priority;
         this.address = address;
         this.address6 = address6;

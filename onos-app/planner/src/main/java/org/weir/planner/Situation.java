@@ -23,7 +23,8 @@ public final class Situation {
         this(network, new Topology(network), settings, load, connected);
     }
 
-    private Situation(Network network, Topology topology, Settings settings, Load load, Set<Long> connected) {
+    private Situation(
+            Network network, Topology topology, Settings settings, Load load, Set<Long> connected) {
         this.network = network;
         this.topology = topology;
         this.settings = settings;
@@ -32,7 +33,8 @@ public final class Situation {
     }
 
     public Situation after(Network nextNetwork, Settings nextSettings, Set<Long> nextConnected) {
-        return new Situation(nextNetwork, topology.after(nextNetwork), nextSettings, load, nextConnected);
+        return new Situation(
+                nextNetwork, topology.after(nextNetwork), nextSettings, load, nextConnected);
     }
 
     public Situation with(Load next) {
@@ -41,19 +43,30 @@ public final class Situation {
 
     /** Returns the index of the switch that a host is on, if Weir can use that. */
     Optional<Integer> locate(NextHop hop) {
-        return Optional.ofNullable(network.hosts.get(hop)).map(host -> topology.index(host.dpid)).filter(index -> index != Topology.NONE);
+        return Optional.ofNullable(network.hosts.get(hop))
+                .map(host -> topology.index(host.dpid))
+                .filter(index -> index != Topology.NONE);
     }
 
     /** Returns the patched switch that is nearest to an encoder's receivers, if there is any. */
     Optional<Long> egressOf(Node encoder) {
         Set<Integer> ends = new HashSet<>();
-        ((Encoder) encoder.step).receivers.forEach(each -> locate(each.nextHop).ifPresent(ends::add));
+        ((Encoder) encoder.step)
+                .receivers.forEach(each -> locate(each.nextHop).ifPresent(ends::add));
         if (ends.size() == 1 && network.switches.contains(topology.dpid(ends.iterator().next()))) {
             return Optional.of(topology.dpid(ends.iterator().next()));
         }
         return network.switches.stream()
                 .filter(dpid -> !network.dead.contains(dpid))
-                .min(Comparator.comparingDouble(dpid -> ends.stream().mapToDouble(end -> topology.cost(topology.index(dpid), end)).sum()));
+                .min(
+                        Comparator.comparingDouble(
+                                dpid ->
+                                        ends.stream()
+                                                .mapToDouble(
+                                                        end ->
+                                                                topology.cost(
+                                                                        topology.index(dpid), end))
+                                                .sum()));
     }
 
     /** Returns the indexes of the switches that run a channel's encoders. */

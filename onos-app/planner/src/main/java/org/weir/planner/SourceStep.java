@@ -20,7 +20,11 @@ final class SourceStep extends Step {
     }
 
     static SourceStep splitter(Source source) {
-        return new SourceStep("source", source.address.toString(), source, Definitions.source(source.framing, source.mirror));
+        return new SourceStep(
+                "source",
+                source.address.toString(),
+                source,
+                Definitions.source(source.framing, source.mirror));
     }
 
     static SourceStep decoder(String name, Source source, BitSet used) {

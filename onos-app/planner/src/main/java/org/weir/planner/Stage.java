@@ -1,12 +1,13 @@
 package org.weir.planner;
 
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toList;
 
 /** Operators that run on one switch, and move together. */
 public final class Stage {
@@ -29,7 +30,10 @@ public final class Stage {
 
     /** Returns the ids of its operators with state. */
     public List<Long> machines() {
-        return anchors.stream().filter(each -> each.step instanceof StateStep).map(each -> each.id).collect(toList());
+        return anchors.stream()
+                .filter(each -> each.step instanceof StateStep)
+                .map(each -> each.id)
+                .collect(toList());
     }
 
     /** Returns the milliseconds between checkpoints, for the operators that have any. */
@@ -37,7 +41,8 @@ public final class Stage {
         Map<Long, Long> periods = new HashMap<>();
         for (Node anchor : anchors) {
             if (anchor.step instanceof StateStep) {
-                ((StateStep) anchor.step).query.checkpoint.ifPresent(period -> periods.put(anchor.id, period));
+                ((StateStep) anchor.step)
+                        .query.checkpoint.ifPresent(period -> periods.put(anchor.id, period));
             }
         }
         return periods;

@@ -1,5 +1,8 @@
 package org.weir.planner;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
+
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
 import java.util.ArrayList;
@@ -8,8 +11,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toList;
 
 /**
  * Cuts a graph into stages. State must see all of its events, so it is an anchor: it has one
@@ -55,7 +56,10 @@ final class Staging {
             if (node.step instanceof Encoder) {
                 continue;
             }
-            long site = parents.containsKey(node.id) ? root(node.id) : node.inputs.isEmpty() ? INGRESS : siteOf(node.inputs.get(0));
+            long site =
+                    parents.containsKey(node.id)
+                            ? root(node.id)
+                            : node.inputs.isEmpty() ? INGRESS : siteOf(node.inputs.get(0));
             if (mustJoinInputs(node)) {
                 parents.putIfAbsent(node.id, node.id);
                 node.inputs.forEach(input -> pull(input, node.id));
@@ -91,9 +95,17 @@ final class Staging {
 
     private List<Stage> stages() {
         ListMultimap<Long, Node> members = LinkedListMultimap.create();
-        nodes.values().stream().filter(each -> sites.containsKey(each.id)).forEach(each -> members.put(siteOf(each.id), each));
+        nodes.values().stream()
+                .filter(each -> sites.containsKey(each.id))
+                .forEach(each -> members.put(siteOf(each.id), each));
         return members.asMap().values().stream()
-                .map(all -> new Stage(List.copyOf(all), all.stream().filter(each -> ownAnchors.contains(each.id)).collect(toList())))
+                .map(
+                        all ->
+                                new Stage(
+                                        List.copyOf(all),
+                                        all.stream()
+                                                .filter(each -> ownAnchors.contains(each.id))
+                                                .collect(toList())))
                 .collect(toList());
     }
 }

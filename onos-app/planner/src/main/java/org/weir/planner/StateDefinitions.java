@@ -1,11 +1,8 @@
 package org.weir.planner;
 
-import org.weir.language.plan.Select;
-
 import static java.util.stream.Collectors.toList;
 import static org.weir.planner.Sexp.clause;
 import static org.weir.planner.Sexp.expressions;
-import static org.weir.planner.Sexp.inputs;
 import static org.weir.planner.Sexp.list;
 
 import com.google.common.collect.Lists;
@@ -16,6 +13,7 @@ import java.util.Optional;
 import org.weir.language.plan.Aggregation;
 import org.weir.language.plan.Join;
 import org.weir.language.plan.Matching;
+import org.weir.language.plan.Select;
 import org.weir.language.plan.Stateful;
 import org.weir.language.plan.Window;
 
@@ -29,7 +27,10 @@ final class StateDefinitions {
 
     static String define(Stateful step, boolean merges) {
         List<String> items = new ArrayList<>(List.of(takes(step, merges)));
-        items.addAll(step instanceof Aggregation ? aggregation((Aggregation) step) : step instanceof Join ? join((Join) step) : pattern((Matching) step));
+        items.addAll(
+                step instanceof Aggregation
+                        ? aggregation((Aggregation) step)
+                        : step instanceof Join ? join((Join) step) : pattern((Matching) step));
         items.add(clause("merges", merges));
         return Sexp.words(items);
     }
@@ -38,13 +39,18 @@ final class StateDefinitions {
     static String partial(Aggregation step) {
         List<Integer> key = new ArrayList<>(step.groups);
         step.condition.ifPresent(key::add);
-        return Sexp.words(List.of(takes(step, true), numbers("group", key), calls("aggregates", step.aggregates)));
+        return Sexp.words(
+                List.of(
+                        takes(step, true),
+                        numbers("group", key),
+                        calls("aggregates", step.aggregates)));
     }
 
     private static String takes(Stateful step, boolean withSummary) {
         List<String> rows = new ArrayList<>();
         for (Select input : step.inputs) {
-            List<String> types = new ArrayList<>(Lists.transform(input.columns, each -> each.type.toString()));
+            List<String> types =
+                    new ArrayList<>(Lists.transform(input.columns, each -> each.type.toString()));
             types.addAll(withSummary ? List.of("string") : List.of());
             rows.add(list("row", types));
         }

@@ -66,7 +66,10 @@ final class StateStep extends Step {
     double declaredBytes() {
         Number kilobytes = (Number) query.limits.get("kilobytes");
         Number keys = (Number) query.limits.getOrDefault("keys", USUAL_KEYS);
-        return (kilobytes != null ? kilobytes.doubleValue() * 1024 : keys.doubleValue() * BYTES_FOR_A_KEY) / shards;
+        return (kilobytes != null
+                        ? kilobytes.doubleValue() * 1024
+                        : keys.doubleValue() * BYTES_FOR_A_KEY)
+                / shards;
     }
 
     /** Returns the milliseconds of its time batches or else of its output, or 0. */
@@ -75,7 +78,11 @@ final class StateStep extends Step {
             return 0;
         }
         Aggregation step = (Aggregation) stateful;
-        return step.window.filter(each -> each.kind == Window.Kind.TIME_BATCH).map(each -> each.size).or(() -> step.output.throttle.map(Map.Entry::getValue)).orElse(0L);
+        return step.window
+                .filter(each -> each.kind == Window.Kind.TIME_BATCH)
+                .map(each -> each.size)
+                .or(() -> step.output.throttle.map(Map.Entry::getValue))
+                .orElse(0L);
     }
 
     /** Whether its rows depend on when it was deployed, even before any event. */
@@ -84,8 +91,11 @@ final class StateStep extends Step {
     }
 
     private static boolean startsTimers(Matching.Term term) {
-        return term.kind == Matching.Kind.INTERVAL || term.kind == Matching.Kind.WITHIN
-                || term.children.stream().limit(term.kind == Matching.Kind.THEN ? 1 : Long.MAX_VALUE).anyMatch(StateStep::startsTimers);
+        return term.kind == Matching.Kind.INTERVAL
+                || term.kind == Matching.Kind.WITHIN
+                || term.children.stream()
+                        .limit(term.kind == Matching.Kind.THEN ? 1 : Long.MAX_VALUE)
+                        .anyMatch(StateStep::startsTimers);
     }
 
     @Override
@@ -110,18 +120,30 @@ final class StateStep extends Step {
         }
         Aggregation step = (Aggregation) stateful;
         double groups = step.groups.isEmpty() ? 1 : USUAL_KEYS;
-        double rate = step.window.map(window -> rate(window, step.output.rowPerGroup, groups, inputRate)).orElse(inputRate);
+        double rate =
+                step.window
+                        .map(window -> rate(window, step.output.rowPerGroup, groups, inputRate))
+                        .orElse(inputRate);
         rate *= step.output.having.isEmpty() ? 1 : SelectStep.SHARE_OTHERWISE;
-        return Math.min(rate, step.output.throttle.map(each -> groups * 1000 / (double) each.getValue()).orElse(rate));
+        return Math.min(
+                rate,
+                step.output
+                        .throttle
+                        .map(each -> groups * 1000 / (double) each.getValue())
+                        .orElse(rate));
     }
 
-    private static double rate(Window window, boolean rowPerGroup, double groups, double inputRate) {
+    private static double rate(
+            Window window, boolean rowPerGroup, double groups, double inputRate) {
         if (window.kind == Window.Kind.FIRST) {
             return inputRate * SHARE_MATCHED;
         } else if (window.kind.slides() || !rowPerGroup) {
             return inputRate;
         }
-        double rowsInBatch = window.kind == Window.Kind.LENGTH_BATCH ? inputRate * (window.keys.isEmpty() ? groups : 1) : groups * 1000;
+        double rowsInBatch =
+                window.kind == Window.Kind.LENGTH_BATCH
+                        ? inputRate * (window.keys.isEmpty() ? groups : 1)
+                        : groups * 1000;
         return Math.min(inputRate, rowsInBatch / (double) window.size);
     }
 }

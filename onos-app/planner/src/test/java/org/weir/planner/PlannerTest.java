@@ -1,16 +1,15 @@
 package org.weir.planner;
 
-import com.google.common.collect.Lists;
-import java.util.function.Predicate;
-
 import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 import org.weir.planner.rule.RuleBook;
 
@@ -27,17 +26,27 @@ class PlannerTest {
         Situation situation = situation(catalog);
         var linked = Placer.link(catalog, Layout.EMPTY, situation, ids -> true);
         Layout layout = linked.getValue().with(Maps.toMap(linked.getKey().stages, stage -> 1L));
-        return Maps.toMap(situation.connected, new Plan(linked.getKey(), new RuleBook(List.of()), layout, situation, Set.of())::deployment);
+        return Maps.toMap(
+                situation.connected,
+                new Plan(linked.getKey(), new RuleBook(List.of()), layout, situation, Set.of())
+                        ::deployment);
     }
 
     private static Situation situation(Catalog catalog) {
-        Network network = new Network(Set.of(1L, 2L), Set.of(), List.of(new Network.Link(1, 2, 2, 2), new Network.Link(2, 2, 1, 2)),
-                Maps.toMap(catalog.nextHops(), hop -> new Network.Host(2, 1, 3, 0)), Map.of(), Set.of());
+        Network network =
+                new Network(
+                        Set.of(1L, 2L),
+                        Set.of(),
+                        List.of(new Network.Link(1, 2, 2, 2), new Network.Link(2, 2, 1, 2)),
+                        Maps.toMap(catalog.nextHops(), hop -> new Network.Host(2, 1, 3, 0)),
+                        Map.of(),
+                        Set.of());
         return new Situation(network, Settings.DEFAULT, Load.UNKNOWN, network.switches);
     }
 
     private static List<String> kinds(long dpid, String... pipelines) {
-        return Lists.transform(text(operators(dpid, pipelines)), each -> each.replaceAll("\\((\\w+).*", "$1"));
+        return Lists.transform(
+                text(operators(dpid, pipelines)), each -> each.replaceAll("\\((\\w+).*", "$1"));
     }
 
     private static List<Stage> stages(String statements) {
@@ -74,20 +83,34 @@ class PlannerTest {
     /** A switch resets state whose operator gets another id or definition, as in an upgrade. */
     @Test
     void stateKeepsItsIdAndDefinition() {
-        assertThat(Maps.transformValues(Maps.filterValues(operators(1, SCHEMA + SUMS), each -> each.startsWith("(window")), each -> text(Map.of(0L, each)).get(0)))
-                .isEqualTo(Map.of(-3725850393845485490L, "(window (takes (row string long)) (keep length 3) (group 0) (aggregates (sum 1) (count-all)) (row-per-group) (having (> (field 3 long) (long 1))))"));
+        assertThat(
+                        Maps.transformValues(
+                                Maps.filterValues(
+                                        operators(1, SCHEMA + SUMS),
+                                        each -> each.startsWith("(window")),
+                                each -> text(Map.of(0L, each)).get(0)))
+                .isEqualTo(
+                        Map.of(
+                                -3725850393845485490L,
+                                "(window (takes (row string long)) (keep length 3) (group 0) (aggregates (sum 1) (count-all)) (row-per-group) (having (> (field 3 long) (long 1))))"));
     }
 
     @Test
     void stateIsOnOneSwitchAndItsEncoderAtTheReceivers() {
-        assertThat(kinds(1, SCHEMA + SUMS)).contains("window", "send", "receive").doesNotContain("encode");
-        assertThat(kinds(2, SCHEMA + SUMS)).contains("encode", "send", "receive").doesNotContain("window");
+        assertThat(kinds(1, SCHEMA + SUMS))
+                .contains("window", "send", "receive")
+                .doesNotContain("encode");
+        assertThat(kinds(2, SCHEMA + SUMS))
+                .contains("encode", "send", "receive")
+                .doesNotContain("window");
     }
 
     @Test
     void equalPartsOfPipelinesRunOnce() {
-        assertThat(kinds(1, SCHEMA + SUMS, SCHEMA + SUMS.replace(":9000", ":1"))).containsOnlyOnce("decode", "window");
-        assertThat(kinds(1, SCHEMA + FILTER, SCHEMA + FILTER.replace(":9000", ":1"))).containsExactly("decode", "encode", "encode", "select", "source");
+        assertThat(kinds(1, SCHEMA + SUMS, SCHEMA + SUMS.replace(":9000", ":1")))
+                .containsOnlyOnce("decode", "window");
+        assertThat(kinds(1, SCHEMA + FILTER, SCHEMA + FILTER.replace(":9000", ":1")))
+                .containsExactly("decode", "encode", "encode", "select", "source");
         String timer = SCHEMA + SINK + "select 1 as x from pattern[every timer:interval(1) -> T]";
         assertThat(kinds(1, timer, timer)).filteredOn("pattern"::equals).hasSize(2);
     }
@@ -95,17 +118,42 @@ class PlannerTest {
     @Test
     void onlyTimeBatchesOfMergeableAggregatesSplit() {
         String select = SCHEMA + SINK + "select k, ";
-        assertThat(kinds(2, select + "stddev(v) as s from T#time_batch(1) group by k")).contains("partial");
-        for (String rest : List.of("sum(v) as s from T#time(1)", "count(distinct v) as s from T#time_batch(1)", "v, sum(v) as s from T#time_batch(1)", "sum(v) as s from T#groupwin(k)#time_batch(1)")) {
+        assertThat(kinds(2, select + "stddev(v) as s from T#time_batch(1) group by k"))
+                .contains("partial");
+        for (String rest :
+                List.of(
+                        "sum(v) as s from T#time(1)",
+                        "count(distinct v) as s from T#time_batch(1)",
+                        "v, sum(v) as s from T#time_batch(1)",
+                        "sum(v) as s from T#groupwin(k)#time_batch(1)")) {
             assertThat(kinds(2, select + rest + " group by k")).as(rest).doesNotContain("partial");
         }
     }
 
     @Test
     void onlyStateWhoseKeysAreIndependentCanBeSharded() {
-        Predicate<String> shards = query -> !((StateStep) stages(SINK + "select k, " + query).get(0).anchors.get(0).step).shardKey.isEmpty();
-        assertThat(List.of("sum(v) as s from T group by k", "prev(v) as p from T#groupwin(k)#length(2)", "max(v) as s from T#groupwin(k)#time(1) group by k")).allMatch(shards);
-        assertThat(List.of("sum(v) as s from T#length(5) group by k", "sum(v) as s from T#groupwin(k)#length(2)", "prior(1, v) as p from T#groupwin(k)#length_batch(2)", "sum(v) as s from T group by k output last every 1 sec")).noneMatch(shards);
+        Predicate<String> shards =
+                query ->
+                        !((StateStep)
+                                        stages(SINK + "select k, " + query)
+                                                .get(0)
+                                                .anchors
+                                                .get(0)
+                                                .step)
+                                .shardKey.isEmpty();
+        assertThat(
+                        List.of(
+                                "sum(v) as s from T group by k",
+                                "prev(v) as p from T#groupwin(k)#length(2)",
+                                "max(v) as s from T#groupwin(k)#time(1) group by k"))
+                .allMatch(shards);
+        assertThat(
+                        List.of(
+                                "sum(v) as s from T#length(5) group by k",
+                                "sum(v) as s from T#groupwin(k)#length(2)",
+                                "prior(1, v) as p from T#groupwin(k)#length_batch(2)",
+                                "sum(v) as s from T group by k output last every 1 sec"))
+                .noneMatch(shards);
     }
 
     @Test
@@ -141,8 +189,8 @@ class PlannerTest {
         for (long dpid : List.of(1L, 2L)) {
             assertThat(plan(loaded).get(dpid).operators)
                     .isEqualTo(plan(changed).get(dpid).operators);
-            assertThat(plan(loaded).get(dpid).flows.keySet())
-                    .isEqualTo(plan(changed).get(dpid).flows.keySet());
+            assertThat(plan(loaded).get(dpid).cookies())
+                    .isEqualTo(plan(changed).get(dpid).cookies());
         }
     }
 

@@ -1,16 +1,15 @@
 package org.weir.web;
 
+import static org.weir.web.Views.json;
+import static org.weir.web.Views.weir;
+
 import java.util.Map;
 import javax.ws.rs.DELETE;
 import javax.ws.rs.GET;
 import javax.ws.rs.PUT;
+import javax.ws.rs.Path;
 import javax.ws.rs.PathParam;
 import javax.ws.rs.core.Response;
-
-import static org.weir.web.Views.json;
-import static org.weir.web.Views.weir;
-
-import javax.ws.rs.Path;
 
 @Path("v1/network")
 public class NetworkResource {

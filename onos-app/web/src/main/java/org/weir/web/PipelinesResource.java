@@ -51,7 +51,8 @@ public class PipelinesResource {
 
     @POST
     @Path("pipelines/{name}/plan")
-    public Response explainText(@PathParam("name") String name, InputStream body) throws IOException {
+    public Response explainText(@PathParam("name") String name, InputStream body)
+            throws IOException {
         return json(weir().explain(name, eplIn(body)));
     }
 

@@ -1,10 +1,9 @@
 package org.weir.language.plan;
 
-import java.util.Optional;
-
 import com.google.common.collect.ImmutableMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import javax.annotation.Nullable;
 
 /** One select statement. */
@@ -35,7 +34,9 @@ public final class Query {
             String meaning,
             String label,
             Select select,
-            Map<String, Object> limits, Optional<Long> checkpoint, Place place,
+            Map<String, Object> limits,
+            Optional<Long> checkpoint,
+            Place place,
             @Nullable Stream target,
             List<Sink> sinks) {
         this.identity = identity;
@@ -43,7 +44,9 @@ public final class Query {
         this.label = label;
         this.select = select;
         this.limits = ImmutableMap.copyOf(limits);
-        this.checkpoint = checkpoint; this.place = place; this.target = target;
+        this.checkpoint = checkpoint;
+        this.place = place;
+        this.target = target;
         this.sinks = List.copyOf(sinks);
     }
 }

@@ -1,8 +1,7 @@
 package org.weir.language.plan;
 
-import java.util.Optional;
-
 import java.util.List;
+import java.util.Optional;
 
 /** Where a schema's events are sent, and how they are read. */
 public final class Source {
@@ -26,7 +25,8 @@ public final class Source {
             Position position,
             Endpoint address,
             boolean virtual,
-            boolean mirror, Optional<Integer> rate,
+            boolean mirror,
+            Optional<Integer> rate,
             Framing framing,
             List<Binding> bindings,
             int size) {
@@ -34,7 +34,8 @@ public final class Source {
         this.address = address;
         this.virtual = virtual;
         this.mirror = mirror;
-        this.rate = rate; this.framing = framing;
+        this.rate = rate;
+        this.framing = framing;
         this.bindings = List.copyOf(bindings);
         this.size = size;
     }

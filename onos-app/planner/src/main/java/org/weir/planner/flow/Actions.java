@@ -79,7 +79,12 @@ public final class Actions {
 
     /** Lets a packet leave by the port that it came in at. */
     public Actions forgetInPort() {
-        return add(EXPERIMENTER, nicira(NX_REG_LOAD).putShort((short) (Short.SIZE - 1)).putInt(NXM_IN_PORT).putLong(0));
+        return add(
+                EXPERIMENTER,
+                nicira(NX_REG_LOAD)
+                        .putShort((short) (Short.SIZE - 1))
+                        .putInt(NXM_IN_PORT)
+                        .putLong(0));
     }
 
     public Actions group(int id) {

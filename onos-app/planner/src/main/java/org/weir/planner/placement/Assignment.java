@@ -1,5 +1,7 @@
 package org.weir.planner.placement;
 
+import static org.weir.planner.placement.Topology.NONE;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -13,8 +15,6 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.weir.planner.Network;
-
-import static org.weir.planner.placement.Topology.NONE;
 
 /** Tasks on switches, with the cost of that and its use of switches and links. */
 public final class Assignment {
@@ -53,7 +53,9 @@ public final class Assignment {
         events = new double[topology.size()];
         bytes = new double[topology.size()];
         rates = new double[topology.linkCount()];
-        limitsLinks = IntStream.range(0, rates.length).anyMatch(link -> Double.isFinite(topology.link(link).bandwidth));
+        limitsLinks =
+                IntStream.range(0, rates.length)
+                        .anyMatch(link -> Double.isFinite(topology.link(link).bandwidth));
     }
 
     public boolean limitsLinks() {
@@ -92,15 +94,23 @@ public final class Assignment {
         int at = switchOf(task);
         for (Task.Feed feed : task.feeds) {
             for (int i = 0; i < feed.spread.switches.length; i++) {
-                action.accept(topology.path(feed.spread.switches[i], at), feed.rate * feed.spread.shares[i]);
+                action.accept(
+                        topology.path(feed.spread.switches[i], at),
+                        feed.rate * feed.spread.shares[i]);
             }
         }
-        task.outlets.forEach(outlet -> action.accept(topology.tree(at, outlet.switches), outlet.rate));
+        task.outlets.forEach(
+                outlet -> action.accept(topology.tree(at, outlet.switches), outlet.rate));
         for (Task.Edge edge : task.edges) {
             if (switchOf(edge.other(task)) != NONE) {
                 action.accept(topology.path(switchOf(edge.from), switchOf(edge.to)), edge.rate);
             }
         }
+    }
+
+    /** Returns how much of a switch is free, as the sum of two shares. */
+    double room(int at) {
+        return 2 - events[at] / maxEvents[at] - bytes[at] / maxBytes[at];
     }
 
     /** Returns the cost of a task's feeds and outlets. */
@@ -128,7 +138,11 @@ public final class Assignment {
             for (Task.Edge edge : task.edges) {
                 int other = switchOf(edge.other(task));
                 if (other != NONE) {
-                    cost += edge.rate * (task.equals(edge.to) ? topology.cost(other, at) : topology.cost(at, other));
+                    cost +=
+                            edge.rate
+                                    * (task.equals(edge.to)
+                                            ? topology.cost(other, at)
+                                            : topology.cost(at, other));
                 }
             }
         }
@@ -160,14 +174,16 @@ public final class Assignment {
         }
         List<Integer> used = new ArrayList<>();
         forEachPath(task, (links, rate) -> used.addAll(rate > 0 ? links : List.of()));
-        if (used.stream().anyMatch(link -> rates[link] > share * topology.link(link).bandwidth + SLACK)) {
+        if (used.stream()
+                .anyMatch(link -> rates[link] > share * topology.link(link).bandwidth + SLACK)) {
             return Optional.of(Excess.BANDWIDTH);
         }
         return Optional.of(Excess.LATENCY).filter(unused -> isTooSlow(task, at));
     }
 
     private boolean isTooSlow(Task task, int at) {
-        return Double.isFinite(task.maxLatency) && latency(task, at, true) + latency(task, at, false) > task.maxLatency + SLACK;
+        return Double.isFinite(task.maxLatency)
+                && latency(task, at, true) + latency(task, at, false) > task.maxLatency + SLACK;
     }
 
     /** A neighbor that has no switch yet is taken to be on the same one. */
@@ -183,7 +199,8 @@ public final class Assignment {
             if (task.equals(upstream ? edge.to : edge.from)) {
                 Task other = edge.other(task);
                 int there = switchOf(other) == NONE ? at : switchOf(other);
-                double between = upstream ? topology.latency(there, at) : topology.latency(at, there);
+                double between =
+                        upstream ? topology.latency(there, at) : topology.latency(at, there);
                 worst = Math.max(worst, between + latency(other, there, upstream));
             }
         }

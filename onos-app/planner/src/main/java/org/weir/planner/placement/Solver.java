@@ -1,5 +1,7 @@
 package org.weir.planner.placement;
 
+import static org.weir.planner.placement.Topology.NONE;
+
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -16,8 +18,6 @@ import java.util.function.BiPredicate;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-
-import static org.weir.planner.placement.Topology.NONE;
 
 /**
  * Chooses switches for tasks, for the least sum of rate times link cost. It places greedily, and
@@ -40,6 +40,9 @@ public final class Solver {
 
     private static final int MOST_ORDERS = 24;
 
+    /** How many times as many orders are tried while some task is left over. */
+    private static final int PACKING_FACTOR = 5;
+
     private final Assignment assignment;
 
     public Solver(Assignment assignment) {
@@ -52,16 +55,20 @@ public final class Solver {
         if (open.isEmpty()) {
             return;
         }
-        open.sort(Comparator.<Task>comparingDouble(task -> -task.events).thenComparingDouble(task -> -task.bytes));
+        open.sort(
+                Comparator.<Task>comparingDouble(task -> -task.events)
+                        .thenComparingDouble(task -> -task.bytes));
         Set<Task> free = new LinkedHashSet<>(open);
-        int orders = Math.min(MOST_ORDERS, EFFORT / (open.size() * assignment.topology.size() + 1));
+        int orders = orders(open);
         Map<Task, Integer> best = Map.of();
         int leastLeft = Integer.MAX_VALUE;
         double leastCost = 0;
         Random random = new Random(0);
-        for (int order = 0; order <= (open.size() > 1 ? orders : 0); order++) {
+        for (int order = 0;
+                order <= (open.size() == 1 ? 0 : leastLeft > 0 ? PACKING_FACTOR * orders : orders);
+                order++) {
             open.forEach(task -> assignment.put(task, NONE));
-            placeInOrder(open, free);
+            placeInOrder(open, free, order > orders);
             int left = unplaced(open).size();
             double cost = assignment.cost(open);
             if (left < leastLeft || (left == leastLeft && cost < leastCost)) {
@@ -75,20 +82,29 @@ public final class Solver {
         unplaced(free).forEach(task -> displace(task, other -> true));
     }
 
-    private void placeInOrder(List<Task> open, Set<Task> free) {
+    private int orders(List<Task> open) {
+        return Math.min(MOST_ORDERS, EFFORT / (open.size() * assignment.topology.size() + 1));
+    }
+
+    /** To pack is to take the fullest switch that fits, and to mind the cost only afterwards. */
+    private void placeInOrder(List<Task> open, Set<Task> free, boolean packs) {
         for (Task task : open) {
             List<Task> waiting = task.cluster(other -> assignment.switchOf(other) == NONE);
-            if (!settle(List.of(task), at -> assignment.costAt(waiting, at), 1)) {
+            if (!settle(
+                    List.of(task),
+                    at -> packs ? assignment.room(at) : assignment.costAt(waiting, at),
+                    1)) {
                 displace(task, free::contains);
             }
         }
         boolean gained = true;
-        for (int pass = 0; gained && pass < MOST_PASSES; pass++) {
+        for (int pass = 0; gained && pass < (orders(open) > 0 ? MOST_PASSES : 1); pass++) {
             gained = false;
             for (Task task : open) {
                 if (assignment.switchOf(task) != NONE) {
                     for (List<Task> group : groupsAround(task, free::contains)) {
-                        gained |= relocate(group, 1, (before, after) -> after < before * (1 - 1e-9));
+                        gained |=
+                                relocate(group, 1, (before, after) -> after < before * (1 - 1e-9));
                     }
                     gained |= displace(task, free::contains);
                 }
@@ -100,11 +116,18 @@ public final class Solver {
     public void repair(Predicate<Task> mayMove) {
         List<Task> placed = new ArrayList<>(assignment.tasks);
         placed.removeIf(task -> assignment.switchOf(task) == NONE || !mayMove.test(task));
-        placed.sort(Comparator.<Task>comparingDouble(task -> task.bytes).thenComparingDouble(task -> -task.events));
+        placed.sort(
+                Comparator.<Task>comparingDouble(task -> task.bytes)
+                        .thenComparingDouble(task -> -task.events));
         for (Task task : placed) {
             for (double share : List.of(COMFORTABLE_SHARE, 1.0)) {
                 if (assignment.excess(task, 1).isPresent()) {
-                    var unused = groupsAround(task, mayMove).stream().anyMatch(group -> relocate(group, share, (before, after) -> true));
+                    var unused =
+                            groupsAround(task, mayMove).stream()
+                                    .anyMatch(
+                                            group ->
+                                                    relocate(
+                                                            group, share, (before, after) -> true));
                 }
             }
         }
@@ -116,7 +139,14 @@ public final class Solver {
             if (assignment.switchOf(task) != NONE) {
                 for (List<Task> group : groupsAround(task, other -> true)) {
                     Map<Task, Integer> origins = positions(group);
-                    relocate(group, COMFORTABLE_SHARE, (before, after) -> before - after > LEAST_SHARE_GAINED * before + LEAST_GAIN + carrying(origins) / PAYBACK_SECONDS);
+                    relocate(
+                            group,
+                            COMFORTABLE_SHARE,
+                            (before, after) ->
+                                    before - after
+                                            > LEAST_SHARE_GAINED * before
+                                                    + LEAST_GAIN
+                                                    + carrying(origins) / PAYBACK_SECONDS);
                 }
             }
         }
@@ -124,7 +154,15 @@ public final class Solver {
 
     private double carrying(Map<Task, Integer> origins) {
         return origins.entrySet().stream()
-                .mapToDouble(origin -> origin.getKey().bytes * assignment.topology.path(origin.getValue(), assignment.switchOf(origin.getKey())).size())
+                .mapToDouble(
+                        origin ->
+                                origin.getKey().bytes
+                                        * assignment
+                                                .topology
+                                                .path(
+                                                        origin.getValue(),
+                                                        assignment.switchOf(origin.getKey()))
+                                                .size())
                 .sum();
     }
 
@@ -133,13 +171,18 @@ public final class Solver {
         Predicate<Task> placed = mayMove.and(other -> assignment.switchOf(other) != NONE);
         Set<List<Task>> groups = new LinkedHashSet<>();
         groups.add(List.of(task));
-        groups.add(task.cluster(placed.and(other -> assignment.switchOf(other) == assignment.switchOf(task))));
+        groups.add(
+                task.cluster(
+                        placed.and(
+                                other -> assignment.switchOf(other) == assignment.switchOf(task))));
         groups.add(task.cluster(placed));
         return groups;
     }
 
     private List<Task> unplaced(Collection<Task> tasks) {
-        return tasks.stream().filter(task -> assignment.switchOf(task) == NONE).collect(Collectors.toCollection(ArrayList::new));
+        return tasks.stream()
+                .filter(task -> assignment.switchOf(task) == NONE)
+                .collect(Collectors.toCollection(ArrayList::new));
     }
 
     private Map<Task, Integer> positions(Collection<Task> tasks) {
@@ -151,7 +194,8 @@ public final class Solver {
         Map<Task, Integer> origins = positions(group);
         double before = assignment.cost(group);
         group.forEach(task -> assignment.put(task, NONE));
-        if (settle(group, at -> assignment.costAt(group, at), share) && worthIt.test(before, assignment.cost(group))) {
+        if (settle(group, at -> assignment.costAt(group, at), share)
+                && worthIt.test(before, assignment.cost(group))) {
             return true;
         }
         origins.forEach(assignment::put);
@@ -193,22 +237,33 @@ public final class Solver {
         Map<Task, Double> rivals = new LinkedHashMap<>();
         for (Task other : assignment.tasks) {
             int at = assignment.switchOf(other);
-            if (at != NONE && task.allowed.get(at) && mayMove.test(other) && assignment.costAt(alone, at) < now) {
+            if (at != NONE
+                    && task.allowed.get(at)
+                    && mayMove.test(other)
+                    && assignment.costAt(alone, at) < now) {
                 rivals.put(other, assignment.costAt(alone, at));
             }
         }
         assignment.put(task, origin);
-        return rivals.entrySet().stream().sorted(Map.Entry.comparingByValue()).limit(MOST_DISPLACEMENTS).anyMatch(rival -> replace(task, rival.getKey()));
+        return rivals.entrySet().stream()
+                .sorted(Map.Entry.comparingByValue())
+                .limit(MOST_DISPLACEMENTS)
+                .anyMatch(rival -> replace(task, rival.getKey()));
     }
 
     private boolean replace(Task task, Task rival) {
         List<Task> pair = List.of(task, rival);
         Map<Task, Integer> origins = positions(pair);
-        double before = assignment.switchOf(task) == NONE ? Double.POSITIVE_INFINITY : assignment.cost(pair);
+        double before =
+                assignment.switchOf(task) == NONE
+                        ? Double.POSITIVE_INFINITY
+                        : assignment.cost(pair);
         assignment.put(task, assignment.switchOf(rival));
         assignment.put(rival, NONE);
         List<Task> alone = List.of(rival);
-        if (assignment.excess(task, 1).isEmpty() && settle(alone, at -> assignment.costAt(alone, at), 1) && assignment.cost(pair) < before * (1 - 1e-9)) {
+        if (assignment.excess(task, 1).isEmpty()
+                && settle(alone, at -> assignment.costAt(alone, at), 1)
+                && assignment.cost(pair) < before * (1 - 1e-9)) {
             return true;
         }
         origins.forEach(assignment::put);

@@ -21,7 +21,10 @@ public final class Spread {
         double total = weights.values().stream().mapToDouble(each -> each).sum();
         this.topology = topology;
         this.switches = Ints.toArray(weights.keySet());
-        this.shares = weights.values().stream().mapToDouble(each -> total > 0 ? each / total : 0).toArray();
+        this.shares =
+                weights.values().stream()
+                        .mapToDouble(each -> total > 0 ? each / total : 0)
+                        .toArray();
         this.isGuess = isGuess;
     }
 

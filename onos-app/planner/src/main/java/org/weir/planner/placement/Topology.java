@@ -1,7 +1,6 @@
 package org.weir.planner.placement;
 
 import com.google.common.collect.ArrayListMultimap;
-
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Sets;
 import com.google.common.primitives.Ints;
@@ -44,6 +43,12 @@ public final class Topology {
             Arrays.fill(link, NONE);
             Arrays.fill(cost, UNREACHABLE);
         }
+
+        Ways(Ways other) {
+            link = other.link.clone();
+            cost = other.cost.clone();
+            latency = other.latency.clone();
+        }
     }
 
     private final long[] dpids;
@@ -52,6 +57,7 @@ public final class Topology {
     private final int[] to;
     private final float[] weights;
     private final int[][] incoming;
+    private final int[][] outgoing;
 
     // Both are filled as they are needed.
     private final AtomicReferenceArray<Ways> ways;
@@ -59,28 +65,40 @@ public final class Topology {
 
     public Topology(Network network) {
         dpids = Longs.toArray(new TreeSet<>(Sets.union(network.switches, network.carriers)));
-        links = network.links.stream()
-                .filter(link -> index(link.from) != NONE && index(link.to) != NONE)
-                .sorted(Comparator.<Network.Link>comparingLong(link -> link.from).thenComparingInt(link -> link.fromPort).thenComparingLong(link -> link.to))
-                .toArray(Network.Link[]::new);
+        links =
+                network.links.stream()
+                        .filter(link -> index(link.from) != NONE && index(link.to) != NONE)
+                        .sorted(
+                                Comparator.<Network.Link>comparingLong(link -> link.from)
+                                        .thenComparingInt(link -> link.fromPort)
+                                        .thenComparingLong(link -> link.to))
+                        .toArray(Network.Link[]::new);
         from = new int[links.length];
         to = new int[links.length];
         weights = new float[links.length];
-        ListMultimap<Integer, Integer> byEnd = ArrayListMultimap.create();
         for (int i = 0; i < links.length; i++) {
             from[i] = index(links[i].from);
             to[i] = index(links[i].to);
             weights[i] = weight(links[i]);
-            byEnd.put(to[i], i);
         }
-        incoming = new int[dpids.length][];
-        Arrays.setAll(incoming, node -> Ints.toArray(byEnd.get(node)));
+        incoming = linksBy(to);
+        outgoing = linksBy(from);
         ways = new AtomicReferenceArray<>(dpids.length);
     }
 
+    private int[][] linksBy(int[] ends) {
+        ListMultimap<Integer, Integer> byEnd = ArrayListMultimap.create();
+        IntStream.range(0, ends.length).forEach(link -> byEnd.put(ends[link], link));
+        return IntStream.range(0, size())
+                .mapToObj(node -> Ints.toArray(byEnd.get(node)))
+                .toArray(int[][]::new);
+    }
+
     private static float weight(Network.Link link) {
-        return link.state == Network.Link.State.DOWN ? UNREACHABLE
-                : (float) link.cost + (link.state == Network.Link.State.LIVE ? 0 : UNCONFIRMED_COST);
+        return link.state == Network.Link.State.DOWN
+                ? UNREACHABLE
+                : (float) link.cost
+                        + (link.state == Network.Link.State.LIVE ? 0 : UNCONFIRMED_COST);
     }
 
     /** Returns the topology of a later network, with all ways that its changes cannot affect. */
@@ -101,24 +119,65 @@ public final class Topology {
             Ways known = ways.get(root);
             if (known != null && changed.stream().noneMatch(link -> next.affects(link, known))) {
                 next.ways.set(root, known);
+            } else if (known != null && !anyCheaper) {
+                next.ways.set(root, next.mend(root, known, changed));
             }
         }
         for (Map.Entry<Integer, List<Integer>> detour : detours.entrySet()) {
-            if (detour.getValue().isEmpty() ? !anyCheaper : detour.getValue().stream().noneMatch(changed::contains)) {
+            if (detour.getValue().isEmpty()
+                    ? !anyCheaper
+                    : detour.getValue().stream().noneMatch(changed::contains)) {
                 next.detours.put(detour.getKey(), detour.getValue());
             }
         }
         return next;
     }
 
+    /** When links only get worse, only the switches whose ways used them need new ones. */
+    private Ways mend(int root, Ways known, Set<Integer> worse) {
+        Ways mended = new Ways(known);
+        List<Integer> orphans = new ArrayList<>();
+        for (int link : worse) {
+            orphan(link, mended, orphans);
+        }
+        for (int i = 0; i < orphans.size(); i++) {
+            for (int link : incoming[orphans.get(i)]) {
+                orphan(link, mended, orphans);
+            }
+        }
+        NearestFirst queue = new NearestFirst();
+        for (int node : orphans) {
+            for (int link : outgoing[node]) {
+                relax(link, root, mended, queue);
+            }
+        }
+        return search(root, NONE, mended, queue);
+    }
+
+    private void orphan(int link, Ways known, List<Integer> orphans) {
+        if (known.link[from[link]] == link) {
+            known.link[from[link]] = NONE;
+            known.cost[from[link]] = UNREACHABLE;
+            known.latency[from[link]] = 0;
+            orphans.add(from[link]);
+        }
+    }
+
     private boolean affects(int link, Ways known) {
-        return known.link[from[link]] == link || known.cost[to[link]] + weights[link] <= known.cost[from[link]];
+        return known.link[from[link]] == link
+                || known.cost[to[link]] + weights[link] <= known.cost[from[link]];
     }
 
     /** Whether the two have the same switches and links, in whatever state. */
     public boolean hasShapeOf(Topology other) {
-        return Arrays.equals(dpids, other.dpids) && Arrays.equals(from, other.from) && Arrays.equals(to, other.to)
-                && IntStream.range(0, links.length).allMatch(i -> links[i].fromPort == other.links[i].fromPort && links[i].toPort == other.links[i].toPort);
+        return Arrays.equals(dpids, other.dpids)
+                && Arrays.equals(from, other.from)
+                && Arrays.equals(to, other.to)
+                && IntStream.range(0, links.length)
+                        .allMatch(
+                                i ->
+                                        links[i].fromPort == other.links[i].fromPort
+                                                && links[i].toPort == other.links[i].toPort);
     }
 
     /** Adds the switches whose next link toward one differs in a topology of the same shape. */
@@ -234,7 +293,12 @@ public final class Topology {
         Ways found = new Ways(size());
         NearestFirst queue = new NearestFirst();
         found.cost[root] = 0;
-        for (queue.add(root, 0); !queue.isEmpty(); ) {
+        queue.add(root, 0);
+        return search(root, excluded, found, queue);
+    }
+
+    private Ways search(int root, int excluded, Ways found, NearestFirst queue) {
+        while (!queue.isEmpty()) {
             float cost = queue.leastCost();
             int node = queue.remove();
             if (excluded != NONE && node == from[excluded]) {
@@ -243,25 +307,36 @@ public final class Topology {
                 continue;
             }
             for (int link : incoming[node]) {
-                int start = from[link];
-                float total = link == excluded ? UNREACHABLE : Math.max(cost + weights[link], Math.nextUp(cost));
-                boolean cheaper = total < found.cost[start];
-                if (cheaper || (total == found.cost[start] && total < UNREACHABLE && lot(link, root) < lot(found.link[start], root))) {
-                    found.cost[start] = total;
-                    found.link[start] = link;
-                    found.latency[start] = found.latency[node] + (float) links[link].latency;
-                }
-                if (cheaper) {
-                    queue.add(start, total);
+                if (link != excluded) {
+                    relax(link, root, found, queue);
                 }
             }
         }
         return found;
     }
 
+    private void relax(int link, int root, Ways found, NearestFirst queue) {
+        int start = from[link];
+        float rest = found.cost[to[link]];
+        float total = Math.max(rest + weights[link], Math.nextUp(rest));
+        boolean cheaper = total < found.cost[start];
+        if (cheaper
+                || (total == found.cost[start]
+                        && total < UNREACHABLE
+                        && lot(link, root) <= lot(found.link[start], root))) {
+            found.cost[start] = total;
+            found.link[start] = link;
+            found.latency[start] = found.latency[to[link]] + (float) links[link].latency;
+        }
+        if (cheaper) {
+            queue.add(start, total);
+        }
+    }
+
     /** Spreads destinations over equal ways, and picks the same one in every plan. */
     private long lot(int link, int root) {
-        long mixed = (links[link].from * 31 + links[link].fromPort) * 0x9e3779b97f4a7c15L + dpids[root];
+        long mixed =
+                (links[link].from * 31 + links[link].fromPort) * 0x9e3779b97f4a7c15L + dpids[root];
         return (mixed ^ mixed >>> 29) * 0xbf58476d1ce4e5b9L;
     }
 }
