@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 from operator import itemgetter
@@ -16,6 +17,7 @@ from .switch import SOURCES, build_patched
 
 _ENGINE = SOURCES / "engine"
 _GLUE = SOURCES / "glue"
+_MAKING = threading.Lock()  # The engine's targets share their objects.
 
 # The engine builds without Open vSwitch, so it cannot call these wrappers.
 _CHECKPATCH_EXCEPTIONS = {
@@ -139,7 +141,8 @@ def lint() -> str:
 def make_engine(log: str, *arguments: str, timeout: float = 1800) -> str:
     packages.require(packages.SWITCH + packages.TESTS)
     command = ["make", "--silent", f"-j{JOBS}", "--output-sync", "-C", str(_ENGINE), *arguments]
-    return run_logged(log, command, cwd=ROOT, timeout=timeout)
+    with _MAKING:
+        return run_logged(log, command, cwd=ROOT, timeout=timeout)
 
 
 def test_engine() -> str:

@@ -1,5 +1,6 @@
 """test."""
 
+import threading
 from collections.abc import Callable
 
 from weir_build import checks, packages, switch_checks
@@ -23,28 +24,46 @@ def _end_to_end() -> str:
 _PARTS: dict[str, Callable[[bool], str]] = {
     "scripts": lambda _: checks.lint_scripts(),
     "client": lambda _: checks.pytest("cli/tests"),
+    "java": checks.test_java,
+    "end-to-end": lambda _: _end_to_end(),
+    "switch": switch_checks.test_switch,
     "engine": lambda _: switch_checks.test_engine(),
     "fuzz": lambda full: switch_checks.fuzz(_FUZZ_SECONDS[full]),
-    "java": checks.test_java,
-    "switch": switch_checks.test_switch,
     "c-lint": lambda _: switch_checks.lint(),
-    "end-to-end": lambda _: _end_to_end(),
 }
+_IN_C = ("switch", "engine", "fuzz", "c-lint")
+
+
+def _passes(name: str, full: bool) -> bool:
+    try:
+        with progress(f"Checking {name}"):
+            print(f"{name}: {_PARTS[name](full)}", flush=True)
+    except WeirError as error:
+        say(f"{name}: FAILED: {error}")
+        return False
+    return True
 
 
 def _test(arguments: Arguments) -> int:
     """Install what is missing, and run all linters and tests."""
     for name in set(arguments.parts) - _PARTS.keys():
         raise WeirError(f"There is no part {name!r}, only {', '.join(_PARTS)}.")
-    packages.require(packages.SWITCH + packages.JAVA + packages.LAB + packages.TESTS)
-    failed = []
-    for name in arguments.parts or _PARTS:
-        try:
-            with progress(f"Checking {name}"):
-                print(f"{name}: {_PARTS[name](arguments.full)}", flush=True)
-        except WeirError as error:
-            say(f"{name}: FAILED: {error}")
-            failed.append(name)
+    packages.require(
+        packages.SWITCH + packages.STOCK_SWITCH + packages.JAVA + packages.LAB + packages.TESTS
+    )
+    wanted = [name for name in _PARTS if name in (arguments.parts or _PARTS)]
+    passed: set[str] = set()
+
+    def run_all(names: list[str]) -> None:
+        passed.update(name for name in names if _passes(name, arguments.full))
+
+    # Much of each half is waiting, so they run side by side.
+    in_c = [name for name in wanted if name in _IN_C]
+    half = threading.Thread(target=run_all, args=(in_c,), daemon=True)
+    half.start()
+    run_all([name for name in wanted if name not in _IN_C])
+    half.join()
+    failed = [name for name in wanted if name not in passed]
     print(f"Failed: {', '.join(failed)}." if failed else "All checks passed.")
     return int(bool(failed))
 

@@ -147,13 +147,13 @@ class Network:
 
         wait_until(resolved, PATIENCE, f"Nobody answers for {address}.")
 
-    def wire(self, host):
+    def wire(self, host, interface="eth0"):
         """A socket for the frames on a host's interface."""
         with self.lab.hosts[host].entered():
             raw = socket.socket(socket.AF_PACKET, socket.SOCK_RAW, socket.htons(_ALL_PROTOCOLS))
         self.cleanup.enter_context(raw)
         udp.enlarge_buffer(raw)
-        raw.bind(("eth0", 0))
+        raw.bind((interface, 0))
         raw.settimeout(PATIENCE)
         return raw
 

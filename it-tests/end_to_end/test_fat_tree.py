@@ -47,7 +47,8 @@ def test_a_roll_up_is_split_and_saves_nine_tenths_of_the_traffic(tree, tmp_path)
     wait_until(lambda: len(broker.lines) == 8 * EACH, PATIENCE, "The broker misses events.")
     to_broker = link_bytes(tree) - start
 
-    epl = f"""{SCHEMA} {SINK} select k, count(*) as n, sum(v) as total, min(v) as low, max(v) as high
+    epl = f"""{SCHEMA} {SINK}
+        select k, count(*) as n, sum(v) as total, min(v) as low, max(v) as high
         from T#time_batch(1 sec) group by k having count(*) > 0"""
     tree.apply(epl)
     consumer = tree.listen(16)

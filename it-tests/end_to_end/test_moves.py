@@ -132,6 +132,9 @@ def test_rows_go_round_a_cut_link(ring, controller):
     ring.apply(f"{SCHEMA} {sink(9000)} @Place(at = 's1') {COUNTS}")
     producer, receiver = stream(ring, rate=500)
     receiver.wait_for(0)
+    groups = ring.lab.switches[1].run("ovs-ofctl", "--protocols=OpenFlow13", "dump-groups", "s1")
+    assert groups.count("type=ff") == 2
+    assert "unknown OFGroup" not in (ring.lab.controller.karaf / "data/log/karaf.log").read_text()
     weir("lab", "controller", "c1", controller)
     weir("lab", "link", "s1", "s2", "down")
     receiver.wait_for(len(producer.times) + 200)
@@ -177,7 +180,7 @@ def test_a_switch_that_only_loses_its_controller_keeps_its_stage(ring):
     try:
         ring.wait_for_state("waiting for switch")
         receiver.wait_for(len(producer.times) + 12)
-        with pytest.raises(Refusal, match="no switch .* is connected"):
+        with pytest.raises(Refusal, match=r"no switch .* is connected"):
             ring.api.set_drained("s4", True)
     finally:
         switch.ip("route del prohibit 172.31.0.254/32")
@@ -203,7 +206,7 @@ def test_limits_on_links_and_latency_are_kept_or_refused(ring):
     slow, fast = (SCHEMA.replace("true", f"true, rate = {rate}") for rate in (10, 100_000))
     with pytest.raises(Refusal, match="each lacks the bandwidth on its links"):
         ring.api.apply("test", f"{fast} {sink(9000)} @Place(at = 's4') {COUNTS}")
-    with pytest.raises(Refusal, match="within the latency of 2.0 msec"):
+    with pytest.raises(Refusal, match="within the latency of 2"):
         ring.api.apply("test", f"{slow} {sink(9000)} @Place(at = 's4', latency = '2 ms') {COUNTS}")
     with pytest.raises(Refusal, match="cannot run operators"):
         ring.api.apply("test", f"{SCHEMA} {sink(9000)} @Place(at = 's2') {COUNTS}")

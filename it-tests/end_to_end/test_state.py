@@ -2,7 +2,7 @@
 
 import json
 
-from network import VIRTUAL, weir
+from network import VIRTUAL, udp_frame, weir
 
 from weir_build.steps import ROOT
 
@@ -21,6 +21,21 @@ def test_producers_on_all_switches_meet_in_one_state(net):
     consumer = net.listen(3)
     assert [total_after(net, consumer, "a,1", host=host) for host in (3, 1, 2, 3)] == [1, 2, 3, 4]
     assert net.count("source", "in") == 4
+
+
+def test_a_producer_on_a_new_port_is_served(net):
+    net.apply(SCHEMA + SUMS)
+    consumer, host, switch = net.listen(3), net.lab.hosts[1], net.lab.switches[2]
+    assert total_after(net, consumer, "a,1") == 1
+    switch.ip(f"link add new type veth peer name eth1 netns {host.namespace}")
+    net.cleanup.callback(switch.ip, "link delete new")
+    switch.ip("link set new up")
+    host.set_kernel({"ipv6/conf/eth1/disable_ipv6": 1})
+    host.ip("link set eth1 up")
+    switch.run("ovs-vsctl", "--timeout=30", "add-port", "s2", "new")
+    net.cleanup.callback(switch.run, "ovs-vsctl", "--timeout=30", "del-port", "new")
+    net.wire(1, "eth1").send(udp_frame(b"a,1"))
+    assert consumer.rows(1) == [{"k": "a", "total": 2}]
 
 
 def test_an_existing_receiver_gets_the_rest_once_from_any_switch(net):

@@ -31,7 +31,8 @@ def _stream(
     api = network.controller.api
     api.apply(
         _NAME,
-        f"@Source(address = '{_SOURCE[0]}:{_SOURCE[1]}', virtual = true) create schema T(n long, k long);"
+        f"@Source(address = '{_SOURCE[0]}:{_SOURCE[1]}', virtual = true)"
+        " create schema T(n long, k long);"
         f"@Sink(address = '10.0.0.4:{_PORT}', format = 'csv') {place}"
         " select n, sum(n) as total from T#groupwin(k)#length(4) group by k",
     )

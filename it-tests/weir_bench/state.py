@@ -19,10 +19,10 @@ _LONG_SILENCE = 65
 _N_TIMERS = 100
 _SO_TIMESTAMPNS = 35
 _PIPELINE = """
-@Source(address = '{0}:{1}', virtual = true) create schema Start(long_wait boolean);
+@Source(address = '{0}:{1}', virtual = true) create schema Trigger(long_wait boolean);
 @Sink(address = '{2}:{3}') select a.long_wait as long_wait from pattern [
-    (every a = Start(not long_wait) -> timer:interval({4} sec))
-    or (every Start(long_wait) -> timer:interval({5} sec))]
+    (every a = Trigger(not long_wait) -> timer:interval({4} sec))
+    or (every Trigger(long_wait) -> timer:interval({5} sec))]
 """
 
 

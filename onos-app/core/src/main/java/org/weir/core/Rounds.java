@@ -95,7 +95,9 @@ final class Rounds {
     private boolean isUntouched(Set<Long> ids, Situation situation) {
         Map<Long, Counters> counters =
                 fleet.counters(situation.connected, Southbound.command("stats", ids));
-        return counters.keySet().containsAll(situation.network.switches)
+        return counters.keySet()
+                        .containsAll(
+                                Sets.difference(situation.network.switches, situation.network.dead))
                 && counters.values().stream()
                         .flatMap(each -> each.operators.values().stream())
                         .allMatch(
