@@ -38,6 +38,9 @@ SAVED = {
     "date-times": PLAIN.replace("86400500", "1970-01-02T01:00:00.5+01:00")
     .replace("1000", "1970-01-01 00:00:01")
     .encode(),
+    "names of months": PLAIN.replace("86400500", "2 Jan 1970 00:00:00.5")
+    .replace("1000", '"January 1, 1970 00:00:01"')
+    .encode(),
     "JSON lines": b'{"time":86400500,"value":1.2345e3,"sensor_id":"\\u00e9 1"}\n'
     b'{"sensor_id":"007","time":1000}',
     "JSON array": json.dumps(
@@ -120,3 +123,8 @@ def test_a_capture_gives_its_whole_datagrams():
     assert skipped == {"not UDP": 1, "fragments": 1}
     with pytest.raises(WeirError, match="packet 4: the capture is cut off"):
         pcap.read_capture("f", data[:-1])
+
+
+def test_a_row_of_totals_gets_a_warning(capsys):
+    assert len(read(f"{PLAIN}Total,,1234.5".encode())) == 3
+    assert "line 4: this looks like a row of totals" in capsys.readouterr().err

@@ -63,7 +63,7 @@ block_size_for(size_t size)
 static uint64_t
 bins_for(const struct weir_arena *arena, size_t size)
 {
-    return arena->filled_bins & UINT64_MAX << (bin_of(size - 1) + 1);
+    return arena->filled_bins & UINT64_MAX << 1 << bin_of(size - 1);
 }
 
 static void

@@ -163,12 +163,18 @@ revisit(struct weir_machine *m, struct weir_timer *timer)
     receive_of(m)->current = WEIR_OWNER(timer, struct series, timer);
 }
 
-/* Returns false if the series has to wait. */
+/* Returns false if the series has nothing, or has to wait. */
 static bool
 take_next(struct receive *r)
 {
     struct series *series = r->current;
     struct arrival *first = held_at(series, 0);
+
+    if (!first) {
+        weir_timer_stop(&r->up, &series->timer);
+        return false;
+    }
+
     struct weir_unpacker u;
     struct weir_channel_header header = open_datagram(datagram_of(first), &u);
     const struct arrival *last = held_at(series, header.n_pieces - 1);
@@ -226,9 +232,7 @@ resume(struct weir_machine *m)
     }
     weir_event_unref(m, r->datagram);
     r->datagram = NULL;
-    if (r->current && !r->current->held) {
-        weir_timer_stop(m, &r->current->timer);
-    } else if (r->current && take_next(r)) {
+    if (r->current && take_next(r)) {
         return true;
     }
     r->current = NULL;

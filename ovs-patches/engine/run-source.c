@@ -168,7 +168,9 @@ weir_source_run(const struct weir_node *source,
     const struct weir_framing *framing = &source->op->source.framing;
     struct weir_counters *counters = &source->op->state->counters;
     struct splitter s = {
-        .run = { source, datagrams, workspace, emit, aux, now, SPARE_STEPS, 0 },
+        .run = {
+            source, datagrams, workspace, emit, aux, now, SPARE_STEPS, 0,
+        },
     };
     size_t n_bytes = 0;
 

@@ -1,5 +1,6 @@
 """Date-times, as milliseconds since 1970.  One that has no zone is in UTC."""
 
+import calendar
 import re
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
@@ -12,10 +13,23 @@ _DATE_TIME = re.compile(
 )
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MONTHS = 12
+_NAMED = re.compile(
+    r"(?:(\d\d?)[ -]([a-z]{3,9})\.?|([a-z]{3,9})\.? (\d\d?)),?[ -](\d{4})", re.IGNORECASE
+)
+
+
+def _match(text: str) -> re.Match[str] | None:
+    """Also takes a month by its English name, before or after the day."""
+    if named := _NAMED.match(text):
+        name = (named[2] or named[3]).title()
+        for number, month in enumerate(calendar.month_name):
+            if month.startswith(name):
+                text = f"{named[5]}-{number}-{named[1] or named[4]}{text[named.end() :]}"
+    return _DATE_TIME.fullmatch(text)
 
 
 def is_date(text: str) -> bool:
-    match = _DATE_TIME.fullmatch(text)
+    match = _match(text)
     return match is not None and (len(match[1]) == 4 or len(match[4]) in (2, 4))
 
 
@@ -29,7 +43,7 @@ def is_day_first(cells: Iterable[str]) -> bool | None:
 
 
 def milliseconds(text: str, day_first: bool | None) -> int:
-    match = _DATE_TIME.fullmatch(text)
+    match = _match(text)
     assert match
     first, mark, second, third, hour, minute, seconds, fraction, half, sign, *zone = match.groups()
     if len(first) == 4:

@@ -5,6 +5,7 @@ import io
 import itertools
 import json
 import re
+import sys
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
@@ -122,6 +123,9 @@ def _delimited(name: str, text: str, fields: Collection[str]) -> Table:
         if not len(row.cells) >= width >= _width(row):
             cause = f"{len(row.cells)} cells, but line {first.line} has {width}"
             raise BadFile(name, row.line, cause)
+    if rows and fold(rows[-1].cells[0] or "") in ("total", "totals", "grandtotal", "sum"):
+        doubt = "this looks like a row of totals, but is read as an event"
+        print(f"{name}, line {rows[-1].line}: {doubt}.", file=sys.stderr)
     return Table(name, separator, header, first.line, [Row(n, cells[:width]) for n, cells in rows])
 
 

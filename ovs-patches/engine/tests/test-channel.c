@@ -122,7 +122,7 @@ TEST(channel_survives_any_damage_to_a_datagram)
     connect_ends();
     send_rows("key,1\n,2\n");
     for (size_t i = 0; i < 20000; i++) {
-        sent[0].payload[rig_below(sent[0].size)] ^= (char) rig_random();
+        sent[0].payload[rig_below(sent[0].size)] = (char) rig_random();
         sent[0].payload[0] = 0;
         sent[0].payload[1] = 1;
         memcpy(sent[0].payload + 4, "\0\0\0\0\0\0\0\13", i % 8 ? 8 : 0);

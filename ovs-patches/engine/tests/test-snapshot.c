@@ -105,7 +105,7 @@ TEST(snapshot_damage_does_no_harm)
         size_t len = strlen(text);
         bool is_cut = round % 5 == 0;
 
-        text[rig_below(len - 1)] = is_cut ? '\0' : "0129 -x\n"[rig_below(8)];
+        text[rig_below(len - 1)] = "0129 -x\n"[is_cut ? 8 : rig_below(8)];
         rig_keep(cases[i].definition, cases[i].columns);
         if (rig_try_import(STATE, text)) {
             assert_false(is_cut);
