@@ -18,6 +18,7 @@ JOBS = os.cpu_count() or 1
 
 _GENERATED = {"target", "__pycache__"}
 _LOG_TAIL_LINES = 40
+_ENDING_WITH_US = ("setpriv", "--pdeathsig", "TERM")  # Ctrl-C does not reach `timeout`.
 
 
 def say(message: str) -> None:
@@ -62,7 +63,7 @@ def run_logged(
     log.parent.mkdir(parents=True, exist_ok=True)
     with log.open("wb") as output:
         status = subprocess.call(
-            ["timeout", "--kill-after=10", str(timeout), *command],
+            [*_ENDING_WITH_US, "timeout", "--kill-after=10", str(timeout), *command],
             cwd=cwd,
             env={**os.environ, **(env or {})},
             stdin=subprocess.DEVNULL,

@@ -114,7 +114,16 @@ weir_arena_reserve(struct weir_arena *arena, size_t capacity)
     arena->regions = region;
     arena->capacity = capacity;
     add_free(arena, block_at(region, sizeof *region), blocks);
+    weir_arena_set_inherited(arena, false);
     return true;
+}
+
+void
+weir_arena_set_inherited(const struct weir_arena *arena, bool inherited)
+{
+    for (struct weir_region *p = arena->regions; p; p = p->next) {
+        madvise(p, p->size, inherited ? MADV_DOFORK : MADV_DONTFORK);
+    }
 }
 
 void

@@ -24,6 +24,10 @@ struct weir_arena {
 bool weir_arena_reserve(struct weir_arena *, size_t capacity);
 void weir_arena_destroy(struct weir_arena *);
 
+/* A child process gets an arena only while this is on.  So a snapshot of one
+ * operator costs nothing for the state of others. */
+void weir_arena_set_inherited(const struct weir_arena *, bool inherited);
+
 /* Whether allocations that total 'size' will succeed, with each counted as
  * WEIR_ARENA_OVERHEAD more than it asks for. */
 bool weir_arena_has_room(const struct weir_arena *, size_t size);

@@ -41,10 +41,12 @@ weir_graph_snapshot(const struct weir_graph *graph, uint64_t id,
 
     pthread_mutex_lock(&m->mutex);
     if (weir_machine_is_at_rest(m)) {
+        weir_arena_set_inherited(&m->arena, true);
         outcome = (((op->tuning.move != WEIR_LEAVING_SWITCH
                      || weir_journal_start(m)) && copy(m, aux))
                    || WEIR_FAIL(error, "there is no memory for a snapshot")
                    ? WEIR_DONE : WEIR_FAILED);
+        weir_arena_set_inherited(&m->arena, false);
     }
     weir_machine_unlock(m);
     return outcome;

@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import javax.annotation.Nullable;
 import org.weir.planner.Operator;
 import org.weir.planner.Plan;
 import org.weir.planner.Stage;
@@ -37,7 +38,9 @@ final class Checkpoints {
     private final Southbound southbound;
     private final Map<Long, Instant> lastTries = new HashMap<>();
     private final Map<Long, String> faults = new ConcurrentHashMap<>();
-    private Set<Long> kept = Set.of(0L);
+
+    /** Null until the store has first been cleared of what is unused. */
+    private @Nullable Set<Long> kept;
 
     Checkpoints(Map<String, byte[]> map, Southbound southbound) {
         this.map = map;
@@ -54,14 +57,13 @@ final class Checkpoints {
     }
 
     void takeThoseDue(Plan plan) {
-        Set<Long> wanted = new HashSet<>();
+        forgetUnused(plan);
         for (Stage stage : plan.graph.stages) {
             Optional<Long> at =
                     plan.layout.switchOf(stage).filter(plan.situation.connected::contains);
             stage.checkpoints()
                     .forEach(
                             (id, period) -> {
-                                wanted.add(id);
                                 Instant now = Instant.now();
                                 if (at.isPresent()
                                         && plan.layout.transit.isEmpty()
@@ -74,6 +76,11 @@ final class Checkpoints {
                                 }
                             });
         }
+    }
+
+    void forgetUnused(Plan plan) {
+        Set<Long> wanted = new HashSet<>();
+        plan.graph.stages.forEach(stage -> wanted.addAll(stage.checkpoints().keySet()));
         if (!wanted.equals(kept)) {
             kept = wanted;
             lastTries.keySet().retainAll(wanted);

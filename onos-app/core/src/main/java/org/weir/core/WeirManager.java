@@ -80,6 +80,7 @@ public class WeirManager implements WeirService {
     private Fleet fleet;
     private Deployer deployer;
     private Reconciler reconciler;
+    private Checkpoints checkpoints;
     private History history;
     private Health health;
 
@@ -100,8 +101,7 @@ public class WeirManager implements WeirService {
         cleanUps.push(() -> controller.removeMessageListener(southbound));
 
         Store store = new Store(Store.open(storage, "weir"));
-        Checkpoints checkpoints =
-                new Checkpoints(Store.open(storage, "weir-checkpoints"), southbound);
+        checkpoints = new Checkpoints(Store.open(storage, "weir-checkpoints"), southbound);
         Survey survey = new Survey(devices, links, hosts, liveness);
         Prober prober = new Prober(edges, survey);
         fleet = new Fleet(controller, southbound, new Carriers(flowRules, app));
@@ -197,6 +197,7 @@ public class WeirManager implements WeirService {
                 () -> {
                     reconciler.remove(name);
                     history.forget(name);
+                    checkpoints.forgetUnused(deployer.plan());
                 });
     }
 
@@ -231,7 +232,9 @@ public class WeirManager implements WeirService {
 
     @Override
     public NetworkStatus network() {
-        return deployer.current().reports().network(fleet::isConnected);
+        Snapshot now = deployer.current();
+        Set<Long> served = Sets.union(now.switches(), now.plan.situation.network.carriers);
+        return now.reports().network(dpid -> served.contains(dpid) && fleet.isConnected(dpid));
     }
 
     @Override
