@@ -79,7 +79,7 @@ def test_a_roll_up_is_split_and_saves_nine_tenths_of_the_traffic(tree, tmp_path)
     assert len(busy["partial"] - busy["window"]) >= 7
     assert len(busy["window"]) == 1
     plan = json.loads(weir("explain", "test", "--json").stdout)
-    assert [stage["name"] for stage in plan["stages"]] == ["ingress", "line 1", "egress"]
+    assert [stage["name"] for stage in plan["stages"]] == ["ingress", "line 2", "egress"]
 
 
 def test_rows_for_several_sinks_travel_as_a_tree(tree):

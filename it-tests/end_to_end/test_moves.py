@@ -140,6 +140,8 @@ def test_rows_go_round_a_cut_link(ring, controller):
     receiver.wait_for(len(producer.times) + 200)
     weir("lab", "controller", "c1", "start")
     weir("lab", "link", "s1", "s2", "up")
+    ring.wait_for_state("running")
+    receiver.wait_for(len(producer.times) + 200)
     producer.close()
     receiver.wait_for(len(producer.times) - 1)
     numbers = receiver.numbers()

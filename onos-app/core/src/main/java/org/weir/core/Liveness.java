@@ -105,7 +105,6 @@ final class Liveness implements PacketProcessor {
         if (frame != null
                 && frame.getDestinationMAC().toLong() == Labels.ECHOED
                 && bytes.limit() >= Southbound.FRAME_HEADER + Long.BYTES) {
-            context.block();
             lastHeard.computeIfPresent(
                     bytes.getLong(Southbound.FRAME_HEADER), (dpid, time) -> System.nanoTime());
         }

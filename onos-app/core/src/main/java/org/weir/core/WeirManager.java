@@ -93,7 +93,8 @@ public class WeirManager implements WeirService {
 
         Southbound southbound = new Southbound(controller);
         Liveness liveness = new Liveness(packets);
-        for (PacketProcessor processor : List.of(southbound, liveness)) {
+        Carriers carriers = new Carriers(flowRules, app);
+        for (PacketProcessor processor : List.of(southbound, liveness, carriers)) {
             packets.addProcessor(processor, PacketProcessor.advisor(0));
             cleanUps.push(() -> packets.removeProcessor(processor));
         }
@@ -104,7 +105,7 @@ public class WeirManager implements WeirService {
         checkpoints = new Checkpoints(Store.open(storage, "weir-checkpoints"), southbound);
         Survey survey = new Survey(devices, links, hosts, liveness);
         Prober prober = new Prober(edges, survey);
-        fleet = new Fleet(controller, southbound, new Carriers(flowRules, app));
+        fleet = new Fleet(controller, southbound, carriers);
         cleanUps.push(fleet::close);
         history = new History(store);
         health = new Health(fleet, survey, checkpoints, history);

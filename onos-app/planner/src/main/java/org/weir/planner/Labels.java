@@ -20,6 +20,11 @@ public final class Labels {
 
     private Labels() {}
 
+    /** Whether a frame's addresses show it to be on its way between switches. */
+    public static boolean mark(long source, long destination) {
+        return ((source ^ MAC) & SOURCE_MASK) == 0 && (destination & PREFIX_MASK) == PREFIX;
+    }
+
     private static long of(String kind, String name) {
         return PREFIX | Operator.idOf(kind, name) >>> 24;
     }
