@@ -7,6 +7,7 @@ import pytest
 from network import PATIENCE, SOURCE, VIRTUAL, weir
 
 from weir_bench.steady import Producer, Receiver
+from weir_client.errors import WeirError
 from weir_client.onos import Refusal
 from weir_client.waiting import wait_until
 from weir_lab import faults
@@ -58,9 +59,10 @@ def test_fifty_moves_change_no_row(ring):
         ring.wait_for_count("pattern", "in", sent)
         ring.wait_for_count("window", "in", 2 * sent)
         rows = ring.count("window", "rows") + ring.count("pattern", "rows")
-        wait_until(
-            lambda: sum(len(each.lines) for each in receivers) >= rows, PATIENCE, "Rows are lost."
-        )
+        with contextlib.suppress(WeirError):
+            wait_until(lambda: sum(len(each.lines) for each in receivers) >= rows, PATIENCE, "")
+        assert receivers[0].numbers() == list(range(sent)), weir("stats").stdout
+        assert sum(len(each.lines) for each in receivers) == rows, weir("stats").stdout
         ring.cleanup.close()
         ring.api.remove("test")
         return sent, [each.lines for each in receivers]

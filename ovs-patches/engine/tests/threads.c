@@ -13,6 +13,7 @@
 #define N_EACH 10000
 #define N_EVENTS ((long) N_THREADS * N_EACH)
 #define N_GRAPHS 200
+#define N_SWITCHES 2
 
 static _Atomic(const struct weir_node *) source;
 static _Atomic int64_t now;
@@ -21,8 +22,8 @@ static _Atomic int64_t now;
 static atomic_long n_rows, total;
 static atomic_long n_sent;
 
-/* Of two switches, by their labels. */
-static const struct weir_node *inboxes[3];
+/* By their labels, from 1. */
+static const struct weir_node *inboxes[N_SWITCHES + 1];
 
 /* 'workspaces' has one for each further switch on a row's way. */
 static bool
@@ -69,7 +70,7 @@ feed(void *aux WEIR_UNUSED)
                         workspaces + 1);
         n_sent++;
     }
-    for (size_t i = 0; i < WEIR_ARRAY_SIZE(workspaces); i++) {
+    for (size_t i = 0; i <= N_SWITCHES; i++) {
         weir_workspace_destroy(workspaces[i]);
     }
     return NULL;

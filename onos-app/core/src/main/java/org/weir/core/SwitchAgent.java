@@ -131,6 +131,10 @@ final class SwitchAgent {
         boolean isFirst = lastWanted == null;
         if (begin(wanted)) {
             attempt(() -> carriers.deploy(dpid, wanted, priority, isFirst));
+            attempt(
+                    () ->
+                            southbound.modify(
+                                    dpid, RawMessage.Kind.FLOW_MOD, List.of())); // For its barrier.
             lastWanted = failure == null ? wanted : null;
         }
     }
