@@ -36,6 +36,7 @@ TESTS = (
     "libclang-rt-dev",
     "libcmocka-dev",
     "openssh-client",
+    "procps",
     "python3-venv",
     "shellcheck",
     "sshpass",

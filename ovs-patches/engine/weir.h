@@ -105,7 +105,6 @@ struct weir_graph *weir_graph_apply(const struct weir_graph *old,
 void weir_graph_destroy(struct weir_graph *);
 
 bool weir_parse_id(const char *, uint64_t *, struct weir_error *);
-bool weir_parse_label(const char *, uint64_t *, struct weir_error *);
 
 bool weir_graph_has_state(const struct weir_graph *);
 size_t weir_graph_size(const struct weir_graph *);

@@ -81,9 +81,9 @@ public final class Placer {
                 (stage, task) ->
                         assignment.put(
                                 task,
-                                layout.switchOf(stage)
-                                        .map(topology::index)
-                                        .filter(at -> at != NONE && task.allowed.get(at))
+                                situation
+                                        .locate(stage, layout)
+                                        .filter(task.allowed::get)
                                         .orElse(NONE)));
     }
 

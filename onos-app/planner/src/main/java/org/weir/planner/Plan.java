@@ -323,14 +323,7 @@ public final class Plan {
     public Optional<String> findPartition(Program program) {
         Topology topology = situation.topology;
         for (Channel channel : graph.channelsOf(program)) {
-            Set<Integer> ends =
-                    channel.to == null
-                            ? situation.egressOf(channel)
-                            : homeOf(channel.to)
-                                    .map(topology::index)
-                                    .filter(at -> at != Topology.NONE)
-                                    .map(Set::of)
-                                    .orElse(Set.of());
+            Set<Integer> ends = situation.endsOf(channel, layout);
             for (Channel.Lane lane : channel.lanes.values()) {
                 for (long start :
                         lane.from == null

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.weir.language.plan.Receiver;
 import org.weir.planner.placement.Topology;
@@ -79,22 +78,18 @@ final class Routes {
         return routes;
     }
 
-    private Optional<Integer> indexOf(Stage stage) {
-        return layout.switchOf(stage).map(topology::index).filter(at -> at != Topology.NONE);
-    }
-
     private void addChannel(Channel channel, List<Route> routes) {
-        Set<Integer> ends =
-                channel.to == null
-                        ? situation.egressOf(channel)
-                        : indexOf(channel.to).map(Set::of).orElse(Set.of());
+        Set<Integer> ends = situation.endsOf(channel, layout);
         Table<String, Integer, Double> starts = TreeBasedTable.create();
         for (Channel.Lane lane : channel.lanes.values()) {
             Rates.Flow flow = rates.of(lane, layout.drained);
             Map<Integer, Double> rows =
                     lane.from == null
                             ? flow.bySwitch()
-                            : indexOf(lane.from).map(at -> Map.of(at, flow.total)).orElse(Map.of());
+                            : situation
+                                    .locate(lane.from, layout)
+                                    .map(at -> Map.of(at, flow.total))
+                                    .orElse(Map.of());
             Map<Integer, Double> sums = starts.row(lane.from == null ? INGRESS : lane.from.name);
             rows.forEach(
                     (at, rate) ->

@@ -75,4 +75,16 @@ public final class Situation {
         channel.encoders.forEach(each -> egressOf(each).map(topology::index).ifPresent(ends::add));
         return ends;
     }
+
+    /** Returns the index of a stage's switch, if it has one that is known. */
+    Optional<Integer> locate(Stage stage, Layout layout) {
+        return layout.switchOf(stage).map(topology::index).filter(at -> at != Topology.NONE);
+    }
+
+    /** Returns the indexes of the switches that a channel's rows go to. */
+    Set<Integer> endsOf(Channel channel, Layout layout) {
+        return channel.to == null
+                ? egressOf(channel)
+                : locate(channel.to, layout).map(Set::of).orElse(Set.of());
+    }
 }
