@@ -2,6 +2,8 @@
 
 #include "format.h"
 
+#include <math.h>
+
 #define REPLACEMENT_CHARACTER 0xfffd
 
 static const char *
@@ -287,26 +289,32 @@ put_string(struct weir_writer *w, struct weir_text text)
     weir_put_char(w, '"');
 }
 
+void
+weir_put_json(struct weir_writer *w, enum weir_type type,
+              const struct weir_value *value)
+{
+    if (!value || value->null
+        || (weir_type_is_real(type) && !isfinite(value->d))) {
+        weir_put_cstr(w, "null");
+    } else if (type == WEIR_STRING) {
+        put_string(w, weir_value_text(value));
+    } else {
+        weir_put_scalar(w, type, value);
+    }
+}
+
 static bool
 json_encode(struct weir_outgoing *out, struct weir_writer *w)
 {
     weir_put_char(w, '{');
     for (size_t i = 0; i < out->n; i++) {
-        const struct weir_value *value = weir_outgoing_finite(out, i);
-        enum weir_type type = weir_outgoing_type(out, i);
-
         if (i) {
             weir_put_char(w, ',');
         }
         put_string(w, out->outputs[i].name);
         weir_put_char(w, ':');
-        if (!value) {
-            weir_put_cstr(w, "null");
-        } else if (type == WEIR_STRING) {
-            put_string(w, weir_value_text(value));
-        } else {
-            weir_put_scalar(w, type, value);
-        }
+        weir_put_json(w, weir_outgoing_type(out, i),
+                      weir_outgoing_finite(out, i));
     }
     weir_put_cstr(w, "}\n");
     return true;

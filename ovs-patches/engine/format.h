@@ -236,6 +236,10 @@ extern const struct weir_format weir_format_influx;
 extern const struct weir_format weir_format_json;
 extern const struct weir_format weir_format_statsd;
 
+/* Writes null for a NaN and an infinity too. */
+void weir_put_json(struct weir_writer *, enum weir_type,
+                   const struct weir_value *);
+
 /* Reads the "format" clause of 'list'. */
 const struct weir_format *weir_format_find(const struct weir_sexp *list,
                                            struct weir_error *);

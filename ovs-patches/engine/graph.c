@@ -118,6 +118,7 @@ merge(struct weir_graph *graph, const struct weir_graph *old,
             op = changes[j++].op;
         }
         if (op) {
+            graph->nodes[graph->n_nodes].samples = graph->samples;
             graph->nodes[graph->n_nodes++].op = weir_operator_ref(op);
         }
     }
@@ -145,7 +146,10 @@ make_graph(const struct weir_graph *old, const struct change changes[],
 
     atomic_init(&graph->clock.alarm, WEIR_NEVER);
     weir_lock_init(&graph->clock.mutex);
+    graph->samples = weir_pool_alloc(&graph->pool, 1, sizeof *graph->samples);
+    weir_lock_init(&graph->samples->mutex);
     merge(graph, old, changes, n_changes);
+    graph->samples->nodes = graph->nodes;
     if (!weir_graph_link(graph, error)) {
         weir_graph_destroy(graph);
         return NULL;
@@ -194,6 +198,7 @@ weir_graph_destroy(struct weir_graph *graph)
             weir_operator_unref(graph->nodes[i].op);
         }
         pthread_mutex_destroy(&graph->clock.mutex);
+        pthread_mutex_destroy(&graph->samples->mutex);
         weir_pool_clear(&graph->pool);
         free(graph);
     }

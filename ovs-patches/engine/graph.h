@@ -22,8 +22,21 @@ struct weir_clock {
     size_t n_machines;
 };
 
+#define WEIR_MAX_SAMPLES 100    /* Rows of one operator, for one request. */
+
+/* Lines about rows, until they are taken. */
+struct weir_samples {
+    struct weir_node *nodes;    /* The graph's. */
+    pthread_mutex_t mutex;
+    size_t size;
+    char text[256 << 10];
+};
+
 struct weir_node {
     struct weir_operator *op;
+
+    _Atomic int n_wanted;       /* Rows that are still to be sampled. */
+    struct weir_samples *samples;
 
     /* The readers that see every row, and an index of the others. */
     const struct weir_node **readers;
@@ -55,6 +68,7 @@ struct weir_graph {
     struct weir_node *nodes;    /* Sorted by id. */
     size_t n_nodes;
     struct weir_clock clock;
+    struct weir_samples *samples;
 };
 
 /* The graph may be null. */

@@ -85,7 +85,12 @@ weir_deliver(const struct weir_node *node, struct weir_delivery *d)
     d->from = node;
     if (!rows) {
         return;
-    } else if (node->n_readers == 1 && !node->index) {
+    }
+    if (WEIR_UNLIKELY(atomic_load_explicit(&node->n_wanted,
+                                           memory_order_relaxed))) {
+        weir_sample_rows(node, d);
+    }
+    if (node->n_readers == 1 && !node->index) {
         run_node(node->readers[0], d);
         return;
     }

@@ -91,6 +91,8 @@ void weir_deliver(const struct weir_node *, struct weir_delivery *);
 void weir_deliver_row(const struct weir_node *, struct weir_delivery,
                       const struct weir_value row[]);
 
+void weir_sample_rows(const struct weir_node *, const struct weir_delivery *);
+
 /* Returns the record that a row stands for, perhaps in 'room'. */
 const struct weir_original *weir_find_original(const struct weir_delivery *,
                                                size_t row,

@@ -165,6 +165,18 @@ bool weir_graph_replay(const struct weir_graph *, const char *,
 void weir_graph_positions(const struct weir_graph *, const uint64_t ids[],
                           size_t n, FILE *);
 
+/* Watching.  docs/protocol.md gives the texts. */
+
+/* Has an operator write down its next rows, until they are taken. */
+void weir_graph_want_samples(const struct weir_graph *, uint64_t id,
+                             uint64_t n_rows);
+void weir_graph_take_samples(const struct weir_graph *, FILE *);
+
+/* Builds the graph in 'request', and runs the request's datagram through it.
+ * Returns that graph, for its counters, or null. */
+struct weir_graph *weir_trace(uint64_t source, const char *request,
+                              int64_t now, FILE *, struct weir_error *);
+
 /* Running. */
 
 struct weir_endpoint {

@@ -75,6 +75,7 @@ lib_libopenvswitch_la_SOURCES += \
 	lib/weir/run-source.c \
 	lib/weir/run-state.c \
 	lib/weir/run.h \
+	lib/weir/sample.c \
 	lib/weir/sexp.c \
 	lib/weir/sexp.h \
 	lib/weir/sketch.c \
@@ -90,6 +91,7 @@ lib_libopenvswitch_la_SOURCES += \
 	lib/weir/table.c \
 	lib/weir/table.h \
 	lib/weir/text.h \
+	lib/weir/trace.c \
 	lib/weir/tree.c \
 	lib/weir/tree.h \
 	lib/weir/value.c \

@@ -17,6 +17,25 @@
 
 #define FULL_MS 10000
 
+enum weir_outcome
+event_command_capture(struct event_request *request,
+                      enum weir_outcome (*put)(struct event_request *, FILE *))
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    enum weir_outcome outcome = out ? put(request, out) : WEIR_FAILED;
+
+    if (!out || fclose(out)) {
+        weir_error_set(&request->error, "there is no memory for the reply");
+        outcome = WEIR_FAILED;
+    } else {
+        ds_put_buffer(request->reply, text, size);
+    }
+    free(text);
+    return outcome;
+}
+
 static void
 put_rules(struct ds *reply, struct ofproto *ofproto,
           void (*put)(struct ds *, const struct rule *))
@@ -187,6 +206,51 @@ command_stats(struct event_request *r)
     return WEIR_DONE;
 }
 
+static enum weir_outcome
+put_samples(struct event_request *r, FILE *out)
+{
+    const struct weir_graph *graph
+        = event_bridge_graph(r->ofproto->event_bridge);
+
+    weir_graph_take_samples(graph, out);
+    for (size_t i = 1; i < r->n_numbers; i++) {
+        weir_graph_want_samples(graph, r->numbers[i], r->numbers[0]);
+    }
+    return WEIR_DONE;
+}
+
+static enum weir_outcome
+command_sample(struct event_request *r)
+{
+    return event_command_capture(r, put_samples);
+}
+
+static enum weir_outcome
+put_trace(struct event_request *r, FILE *out)
+{
+    struct weir_graph *graph = weir_trace(r->numbers[0], r->body,
+                                          event_time(time_msec()), out,
+                                          &r->error);
+    enum weir_outcome outcome = graph ? WEIR_DONE : WEIR_FAILED;
+
+    for (size_t i = 0; i < weir_graph_size(graph); i++) {
+        struct weir_operator_info info;
+
+        weir_graph_describe(graph, i, &info);
+        if (info.counters[WEIR_IN]) {
+            put_operator_stats(r->reply, &info);
+        }
+    }
+    weir_graph_destroy(graph);
+    return outcome;
+}
+
+static enum weir_outcome
+command_trace(struct event_request *r)
+{
+    return event_command_capture(r, put_trace);
+}
+
 /* A barrier reply does not mean that the cached flows have changed.  This
  * does. */
 static enum weir_outcome
@@ -207,8 +271,10 @@ command_sync(struct event_request *r)
 static const struct event_command commands[] = {
     { "change", 0, command_change },
     { "dump", 0, command_dump },
+    { "sample", 1, command_sample },
     { "stats", 0, command_stats },
     { "sync", 0, command_sync },
+    { "trace", 1, command_trace },
     { NULL, 0, NULL },
 };
 

@@ -26,6 +26,11 @@ struct event_command {
     enum weir_outcome (*run)(struct event_request *);
 };
 
+/* Gives a function of the engine's a file to write the reply to. */
+enum weir_outcome event_command_capture(
+    struct event_request *,
+    enum weir_outcome (*put)(struct event_request *, FILE *));
+
 /* Returns false, with the reason as the reply, if the command fails. */
 bool event_command_run(struct ofproto_dpif *, const char *request,
                        struct ds *reply);

@@ -27,26 +27,6 @@ outcome_of(bool ok)
     return ok ? WEIR_DONE : WEIR_FAILED;
 }
 
-/* Gives a function of the engine's a file to write the reply to. */
-static enum weir_outcome
-capture(struct event_request *request,
-        enum weir_outcome (*put)(struct event_request *, FILE *))
-{
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
-    enum weir_outcome outcome = out ? put(request, out) : WEIR_FAILED;
-
-    if (!out || fclose(out)) {
-        weir_error_set(&request->error, "there is no memory for the reply");
-        outcome = WEIR_FAILED;
-    } else {
-        ds_put_buffer(request->reply, text, size);
-    }
-    free(text);
-    return outcome;
-}
-
 static enum weir_outcome
 put_state(struct event_request *r, FILE *out)
 {
@@ -57,7 +37,7 @@ put_state(struct event_request *r, FILE *out)
 static enum weir_outcome
 command_export(struct event_request *r)
 {
-    return capture(r, put_state);
+    return event_command_capture(r, put_state);
 }
 
 static enum weir_outcome
@@ -107,7 +87,7 @@ put_journal(struct event_request *r, FILE *out)
 static enum weir_outcome
 command_journal(struct event_request *r)
 {
-    return capture(r, put_journal);
+    return event_command_capture(r, put_journal);
 }
 
 static enum weir_outcome
@@ -120,7 +100,7 @@ put_seal(struct event_request *r, FILE *out)
 static enum weir_outcome
 command_seal(struct event_request *r)
 {
-    return capture(r, put_seal);
+    return event_command_capture(r, put_seal);
 }
 
 static enum weir_outcome
@@ -139,7 +119,7 @@ put_positions(struct event_request *r, FILE *out)
 static enum weir_outcome
 command_positions(struct event_request *r)
 {
-    return capture(r, put_positions);
+    return event_command_capture(r, put_positions);
 }
 
 const struct event_command event_state_commands[] = {
