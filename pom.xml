@@ -13,7 +13,9 @@
     <module>onos-app/language</module>
     <module>onos-app/planner</module>
     <module>onos-app/core</module>
+    <module>onos-app/gui</module>
     <module>onos-app/web</module>
+    <module>onos-app/host-meta</module>
     <module>cli/karaf</module>
     <module>onos-app/oar</module>
     <module>lab/provider</module>
@@ -57,18 +59,6 @@
       <dependency>
         <groupId>org.onosproject</groupId>
         <artifactId>onlab-osgi</artifactId>
-        <version>${onos.version}</version>
-        <scope>provided</scope>
-        <exclusions>
-          <exclusion>
-            <groupId>*</groupId>
-            <artifactId>*</artifactId>
-          </exclusion>
-        </exclusions>
-      </dependency>
-      <dependency>
-        <groupId>org.onosproject</groupId>
-        <artifactId>onlab-rest</artifactId>
         <version>${onos.version}</version>
         <scope>provided</scope>
         <exclusions>
@@ -312,7 +302,7 @@
                     <arg>-Werror</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.weir -XepOpt:NullAway:UnannotatedSubPackages=org.weir.language.grammar -XepOpt:NullAway:CustomInitializerAnnotations=org.osgi.service.component.annotations.Activate -XepOpt:NullAway:ExcludedFieldAnnotations=org.osgi.service.component.annotations.Reference,org.apache.karaf.shell.api.action.Argument</arg>
+                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.weir -XepOpt:NullAway:UnannotatedSubPackages=org.weir.language.grammar -XepOpt:NullAway:CustomInitializerAnnotations=org.osgi.service.component.annotations.Activate -XepOpt:NullAway:ExcludedFieldAnnotations=org.osgi.service.component.annotations.Reference,org.apache.karaf.shell.api.action.Argument,javax.ws.rs.core.Context</arg>
                   </compilerArgs>
                   <annotationProcessorPaths>
                     <path>

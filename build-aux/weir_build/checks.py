@@ -4,6 +4,8 @@ import re
 import sys
 from pathlib import Path
 
+from weir_client.errors import WeirError
+
 from . import java, packages, switch_checks
 from .steps import BUILD, ROOT, run_logged, step
 
@@ -35,6 +37,16 @@ def lint_scripts() -> str:
     ]
     run_logged("shellcheck", ["shellcheck", "weir", ".ci/run"])
     return "; ".join(map(_last_line, verdicts))
+
+
+def lint_interfaces() -> str:
+    """ESLint, tsc and Prettier on the GUI, and yanglint on the model."""
+    gui = ROOT / "onos-app/gui"
+    run_logged("npm", ["npm", "install", "--no-save", "--no-audit", "--no-fund"], cwd=gui)
+    run_logged("gui-lint", ["npm", "run", "lint"], cwd=gui)
+    if warnings := run_logged("yanglint", ["yanglint", "yang/weir.yang"]):
+        raise WeirError(warnings)
+    return "no findings"
 
 
 def test_java(full: bool) -> str:

@@ -27,6 +27,7 @@ def maven(name: str, *arguments: str | Path, timeout: float = 1800) -> str:
 
 def build() -> None:
     modules = files_under(ROOT / "onos-app", ROOT / "cli/karaf", ROOT / "lab/provider")
+    modules += files_under(ROOT / "yang")
     step(
         "app",
         "Building the ONOS app",

@@ -25,16 +25,20 @@ SWITCH = (
     "patch",
     "pkg-config",
 )
-JAVA = ("maven", "openjdk-17-jdk-headless")
+# Debian's npm conflicts with other builds of Node.js, which bring their own.
+JAVA = ("maven", "openjdk-17-jdk-headless", *(() if shutil.which("npm") else ("npm",)))
 LAB = ("ethtool", "iproute2")
 STOCK_SWITCH = ("libbpf1", "libcap-ng0", "libnuma1", "libssl3", "libunbound8", "libxdp1")
 BENCH = ("dpdk-dev",)
 TESTS = (
+    "chromium",
     "clang",
     "clang-tidy",
     "collectd-core",
+    "fonts-dejavu-core",
     "libclang-rt-dev",
     "libcmocka-dev",
+    "libyang2-tools",
     "openssh-client",
     "procps",
     "python3-venv",

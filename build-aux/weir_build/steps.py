@@ -16,7 +16,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build"
 JOBS = os.cpu_count() or 1
 
-_GENERATED = {"target", "__pycache__"}
+_GENERATED = {"target", "__pycache__", "node_modules"}
 _LOG_TAIL_LINES = 40
 _ENDING_WITH_US = ("setpriv", "--pdeathsig", "TERM")  # Ctrl-C does not reach `timeout`.
 

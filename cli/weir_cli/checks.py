@@ -23,6 +23,7 @@ def _end_to_end() -> str:
 
 _PARTS: dict[str, Callable[[bool], str]] = {
     "scripts": lambda _: checks.lint_scripts(),
+    "interfaces": lambda _: checks.lint_interfaces(),
     "client": lambda _: checks.pytest("cli/tests"),
     "java": checks.test_java,
     "end-to-end": lambda _: _end_to_end(),

@@ -7,7 +7,18 @@ import sys
 
 from weir_client.errors import WeirError
 
-from . import bench, checks, demo, lab, pipelines, placement, traffic, trial
+from . import (
+    bench,
+    checks,
+    configuration,
+    demo,
+    lab,
+    pipelines,
+    placement,
+    traffic,
+    trial,
+    watching,
+)
 from .output import printable
 
 _SIGNALLED = 128
@@ -18,7 +29,8 @@ def _parser() -> argparse.ArgumentParser:
         prog="weir", description="Complex event processing inside the switch."
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (demo, checks, trial, lab, pipelines, placement, traffic, bench):
+    operating = (pipelines, placement, watching, configuration)
+    for module in (demo, checks, trial, lab, *operating, traffic, bench):
         module.add_commands(commands)
     return parser
 

@@ -44,6 +44,10 @@ def add_onos(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_switch(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("switch", metavar="SWITCH", help="such as s3 or of:0000000000000003")
+
+
 def onos(arguments: Arguments) -> Onos:
     return Onos(arguments.url, arguments.user)
 

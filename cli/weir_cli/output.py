@@ -1,12 +1,18 @@
 """Tables and JSON for standard output."""
 
 import json
+import re
 from collections.abc import Iterable, Sequence
 
 
 def printable(text: str) -> str:
     """Spells out control characters, so that no name can steer the terminal."""
     return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)
+
+
+def short(text: str) -> str:
+    """Writes a low datapath id as the lab does, which every command also takes."""
+    return re.sub(r"of:0{12}([0-9a-f]{4})", lambda match: f"s{int(match[1], 16)}", text)
 
 
 def print_json(value: object) -> None:

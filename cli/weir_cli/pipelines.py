@@ -1,5 +1,6 @@
-"""apply, remove, list and stats."""
+"""apply, remove, show, list and stats."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ from weir_client.files.text import read_text
 
 from .options import Arguments, Commands, add_onos, command, faults_in, onos
 from .output import print_json, print_table, printable
+from .placement import print_explanation
 
 
 def _state(pipeline: Any) -> str:
@@ -25,19 +27,34 @@ def _apply(arguments: Arguments) -> int:
     """Create or replace a pipeline, and wait until the switches run it."""
     name = Path(arguments.file).stem if arguments.name is None else arguments.name
     with faults_in(arguments.file):
-        pipeline = onos(arguments).apply(name, read_text(arguments.file))
+        reply = onos(arguments).apply(
+            name, read_text(arguments.file), arguments.dry_run, arguments.if_version
+        )
     if arguments.json:
-        print_json(pipeline)
+        print_json(reply)
+    elif arguments.dry_run:
+        print_explanation(reply)
     else:
-        print(printable(f"{name}: {_state(pipeline)}"))
-    return int(pipeline["state"] == "failed")
+        print(printable(f"{name}: {_state(reply)}"))
+    return int(reply.get("state") == "failed")
 
 
 def _remove(arguments: Arguments) -> None:
     """Remove a pipeline."""
-    onos(arguments).remove(arguments.name)
+    onos(arguments).remove(arguments.name, arguments.if_version)
     if arguments.json:
         print_json({"name": arguments.name, "state": "removed"})
+
+
+def _show(arguments: Arguments) -> None:
+    """Print a pipeline's text."""
+    epl = onos(arguments).epl(arguments.name)
+    if arguments.json:
+        print_json({"name": arguments.name, "epl": epl})
+    elif sys.stdout.isatty():
+        print("\n".join(printable(line.expandtabs()) for line in epl.splitlines()))
+    else:
+        sys.stdout.buffer.write(epl.encode())
 
 
 def _list(arguments: Arguments) -> None:
@@ -49,10 +66,11 @@ def _list(arguments: Arguments) -> None:
         say("There is no pipeline.  Add one with `./weir apply FILE.epl`.")
     else:
         print_table(
-            ("name", "sources", "sinks", "switches", "state"),
+            ("name", "version", "sources", "sinks", "switches", "state"),
             (
                 (
                     each["name"],
+                    each["version"],
                     _some(each["sources"]),
                     _some(each["sinks"]),
                     len(each["switches"]),
@@ -105,10 +123,15 @@ def add_commands(commands: Commands) -> None:
     apply = command(commands, "apply", _apply)
     apply.add_argument("file", metavar="FILE.epl")
     apply.add_argument("--name", help="the pipeline's name (default: the file's)")
+    apply.add_argument("--dry-run", action="store_true", help="refuse or explain; deploy nothing")
     remove = command(commands, "remove", _remove)
     remove.add_argument("name", metavar="NAME")
+    for parser in (apply, remove):
+        parser.add_argument("--if-version", metavar="V", help="refuse unless `list` still shows it")
+    show = command(commands, "show", _show)
+    show.add_argument("name", metavar="NAME")
     listing = command(commands, "list", _list)
     stats = command(commands, "stats", _stats)
     stats.add_argument("name", metavar="NAME", nargs="?")
-    for parser in (apply, remove, listing, stats):
+    for parser in (apply, remove, show, listing, stats):
         add_onos(parser)

@@ -1,19 +1,13 @@
 """explain, drain, undrain, switches and moves."""
 
-import re
 from pathlib import Path
 from typing import Any
 
 from weir_build.steps import say
 from weir_client.files.text import read_text
 
-from .options import Arguments, Commands, add_onos, command, faults_in, onos
-from .output import print_json, print_table, printable
-
-
-def _short(text: str) -> str:
-    """Writes a low datapath id as the lab does, which every command also takes."""
-    return re.sub(r"of:0{12}([0-9a-f]{4})", lambda match: f"s{int(match[1], 16)}", text)
+from .options import Arguments, Commands, add_onos, add_switch, command, faults_in, onos
+from .output import print_json, print_table, printable, short
 
 
 def _way(links: list[list[str]]) -> str:
@@ -22,16 +16,16 @@ def _way(links: list[list[str]]) -> str:
     for start, end in links:
         text += f">{end}" if start == last else f" {start}>{end}"
         last = end
-    return _short(text.strip())
+    return short(text.strip())
 
 
-def _print_explanation(plan: Any) -> None:
+def print_explanation(plan: Any) -> None:
     print_table(
         ("stage", "on", "events/s", "operators"),
         (
             (
                 stage["name"],
-                _short(" ".join(stage["devices"])) or "nowhere",
+                short(" ".join(stage["devices"])) or "nowhere",
                 f"{stage['demand']['eventsPerSecond']:,}" if stage["name"] != "egress" else "",
                 " ".join(each["kind"] for each in stage["operators"]),
             )
@@ -62,7 +56,7 @@ def _explain(arguments: Arguments) -> None:
             plan = onos(arguments).explain(arguments.name or Path(given).stem, read_text(given))
     else:
         plan = onos(arguments).explain(given)
-    (print_json if arguments.json else _print_explanation)(plan)
+    (print_json if arguments.json else print_explanation)(plan)
 
 
 def _drain(arguments: Arguments) -> None:
@@ -100,7 +94,7 @@ def _switches(arguments: Arguments) -> None:
         ("switch", "state", "events/s", "state bytes", "stages"),
         (
             (
-                _short(each["device"]),
+                short(each["device"]),
                 _state(each),
                 _use(each, "eventsPerSecond"),
                 _use(each, "stateBytes"),
@@ -128,7 +122,7 @@ def _moves(arguments: Arguments) -> None:
                     each["stage"],
                     _way([[each["from"], each["to"]]]),
                     each["outcome"],
-                    _short(each["reason"]),
+                    short(each["reason"]),
                 )
                 for each in moves
             ),
@@ -142,7 +136,7 @@ def add_commands(commands: Commands) -> None:
     add_onos(explain)
     for name, run in (("drain", _drain), ("undrain", _undrain)):
         parser = command(commands, name, run)
-        parser.add_argument("switch", metavar="SWITCH", help="such as s3 or of:0000000000000003")
+        add_switch(parser)
         add_onos(parser)
     add_onos(command(commands, "switches", _switches))
     add_onos(command(commands, "moves", _moves))

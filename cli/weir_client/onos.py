@@ -1,6 +1,7 @@
 """ONOS's REST API, and Weir's routes in it."""
 
 import base64
+import contextlib
 import http.client
 import json
 import re
@@ -32,12 +33,14 @@ class Refusal(WeirError):
 def _refusal(status: int, body: bytes, url: str) -> Refusal:
     try:
         error = json.loads(body)
-        return Refusal(status, error["reason"], error.get("line", 0), error.get("column", 0))
+        reason = error["reason" if "reason" in error or status == 404 else "message"]
+        return Refusal(status, reason, error.get("line", 0), error.get("column", 0))
     except (ValueError, KeyError, TypeError):
         reasons = {
             401: f"{url} does not accept this user and password.",
-            403: "This user may look, but may change nothing.",
+            403: "This user has neither the role viewer nor admin.",
             404: f"The Weir app is not running at {url}: install and activate weir.oar.",
+            414: "The event is too long for a URL: trace it through RESTCONF or the Karaf shell.",
         }
         return Refusal(status, reasons.get(status, f"{url} answered {status}: {body[:200]!r}"))
 
@@ -59,7 +62,12 @@ class Onos:
         self._authorization = f"Basic {base64.b64encode(login.encode()).decode()}"
 
     def request(
-        self, method: str, path: str, body: object = None, media: str = "application/json"
+        self,
+        method: str,
+        path: str,
+        body: object = None,
+        media: str = "application/json",
+        version: str | None = None,
     ) -> Any:
         """Sends bytes as they are and anything else as JSON, to a path under /onos/."""
         kind = http.client.HTTPSConnection if self._secure else http.client.HTTPConnection
@@ -68,9 +76,11 @@ class Onos:
         headers = {
             "Authorization": self._authorization,
             **({"Content-Type": media} if data else {}),
+            **({} if version is None else {"If-Match": f'"{quote(version)}"'}),
         }
         try:
-            connection.request(method, f"/onos/{path}", data, headers)
+            with contextlib.suppress(BrokenPipeError, ConnectionResetError):  # An early refusal.
+                connection.request(method, f"/onos/{path}", data, headers)
             response = connection.getresponse()
             answer = response.read()
         except (OSError, http.client.HTTPException) as error:
@@ -84,11 +94,15 @@ class Onos:
         is_json = "json" in response.getheader("Content-Type", "")
         return json.loads(answer) if is_json and answer else answer.decode()
 
-    def apply(self, name: str, epl: str) -> Any:
-        return self.request("PUT", _pipeline(name), epl.encode(), _TEXT)
+    def apply(self, name: str, epl: str, dry_run: bool = False, version: str | None = None) -> Any:
+        path = _pipeline(name) + ("?dry_run=true" if dry_run else "")
+        return self.request("PUT", path, epl.encode(), _TEXT, version)
 
-    def remove(self, name: str) -> None:
-        self.request("DELETE", _pipeline(name))
+    def remove(self, name: str, version: str | None = None) -> None:
+        self.request("DELETE", _pipeline(name), version=version)
+
+    def epl(self, name: str) -> Any:
+        return self.request("GET", f"{_pipeline(name)}/epl")
 
     def pipelines(self) -> Any:
         return self.request("GET", "weir/v1/pipelines")["pipelines"]
@@ -108,12 +122,45 @@ class Onos:
         return self.request("GET", "weir/v1/network/moves")["moves"]
 
     def set_drained(self, switch: str, drained: bool) -> None:
-        name = quote(re.sub(r"[^\w:]", "?", switch) or "?", safe="")  # Never a path of its own.
-        self.request("PUT" if drained else "DELETE", f"weir/v1/network/drained/{name}")
+        self.request("PUT" if drained else "DELETE", f"weir/v1/network/drained/{_switch(switch)}")
+
+    def set_capacity(self, switch: str, capacity: dict[str, int]) -> None:
+        self.request("PUT", f"weir/v1/network/capacities/{_switch(switch)}", capacity)
+
+    def rules(self, switch: str) -> Any:
+        (rules,) = self.request("GET", f"weir/stats/flow/{_switch(switch)}").values()
+        return rules
+
+    def change_rules(self, verb: str, entry: str) -> None:
+        self.request("POST", f"weir/stats/flowentry/{verb}", entry.encode())
+
+    def configuration(self) -> Any:
+        return self.request("GET", "weir/v1/configuration")
+
+    def configure(self, text: str, replace: bool) -> Any:
+        return self.request("PUT" if replace else "POST", "weir/v1/configuration", text.encode())
+
+    def trace(self, name: str, event: str, **options: object) -> Any:
+        query = urlencode({"event": event, **options}, errors="replace")
+        return self.request("GET", f"{_pipeline(name)}/trace?{query}")
+
+    def samples(self, name: str, stream: str = "", after: int = 0) -> Any:
+        query = urlencode({"stream": stream, "after": after}, errors="replace")
+        return self.request("GET", f"{_pipeline(name)}/samples?{query}")["samples"]
+
+    def rates(self) -> Any:
+        return self.request("GET", "weir/v1/rates")
+
+    def notices(self) -> Any:
+        return self.request("GET", "weir/v1/notices")["notices"]
 
     def prepare_trial(self, epl: str, **setup: object) -> Any:
         path = f"weir/v1/trials?{urlencode(setup)}"
         return self.request("POST", path, epl.encode(), _TEXT)
+
+
+def _switch(name: str) -> str:
+    return quote(re.sub(r"[^\w:]", "?", name) or "?", safe="")  # Never a path of its own.
 
 
 def _pipeline(name: str) -> str:

@@ -6,6 +6,13 @@ from network import Network
 from weir_build.steps import ROOT
 from weir_lab import lab, topology_file
 
+SHAPES = ("net", "dpdk_net", "ring", "tree")
+
+
+def pytest_collection_modifyitems(items):
+    """Runs the tests of one shape together, since a lab takes most of a minute to start."""
+    items.sort(key=lambda item: [shape not in item.fixturenames for shape in SHAPES])
+
 
 @pytest.fixture(scope="session")
 def labs():

@@ -8,6 +8,7 @@ import subprocess
 
 import pytest
 
+from weir_bench.steady import Producer
 from weir_build.checks import esper_command
 from weir_build.steps import ROOT
 from weir_client import udp
@@ -103,13 +104,10 @@ class Network:
 
     def close(self):
         self.cleanup.close()
-        for number, switch in enumerate(self.api.network()["switches"], 1):
-            self.rule("delete", dpid=number, table_id=255)
+        self.api.configure("{}", replace=True)
+        for switch in self.api.network()["switches"]:
             if switch["drained"]:
                 self.api.set_drained(switch["device"], False)
-        # Readers of a public stream go first, so their names sort after its owner's.
-        for pipeline in reversed(self.api.pipelines()):
-            self.api.remove(pipeline["name"])
 
     def apply(self, epl, name="test"):
         status = self.api.apply(name, epl)
@@ -136,6 +134,11 @@ class Network:
             self.resolve(to[0], host)
         for payload in payloads:
             self._producers[key].sendto(payload if type(payload) is bytes else payload.encode(), to)
+
+    def produce(self, event, rate=200, host=1):
+        """Sends event(0), event(1) and so on, until the test ends."""
+        producer = Producer(self.lab.hosts[host], SOURCE, event, rate)
+        return self.cleanup.enter_context(contextlib.closing(producer))
 
     def resolve(self, address, host=1):
         """A kernel holds only a few packets while it waits for a neighbor's answer."""
@@ -180,17 +183,5 @@ class Network:
 
     def limit(self, **capacities):
         """Gives switches capacities, by their names."""
-        path = "v1/network/configuration/apps/org.weir/weir"
-
-        def configure(settings):
-            def is_known():
-                shown = (each["capacity"] for each in self.api.network()["switches"])
-                limits = [{key: n for key, n in each.items() if n} for each in shown]
-                return list(filter(None, limits)) == list(settings.get("switches", {}).values())
-
-            self.api.request("POST", path, settings)
-            wait_until(is_known, PATIENCE, "Weir does not take the capacities.")
-
-        usual = self.api.request("GET", path)
-        self.cleanup.callback(configure, usual)
-        configure({**usual, "switches": capacities})
+        for switch, capacity in capacities.items():
+            self.api.set_capacity(switch, capacity)

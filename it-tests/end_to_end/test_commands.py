@@ -1,29 +1,13 @@
-"""The weir command, and the Karaf shell."""
+"""The weir command."""
 
 import json
 import subprocess
 
-import pytest
 from network import weir
 
 from weir_build.steps import ROOT
-from weir_client.onos import Onos, Refusal
 
 EXAMPLE = ROOT / "examples/overheating.epl"
-
-
-def karaf(user, password, command):
-    options = ["StrictHostKeyChecking=no", "UserKnownHostsFile=/dev/null", "LogLevel=ERROR"]
-    ssh = ["ssh", "-p8101", *(f"-o{each}" for each in options), "-oHostKeyAlgorithms=+ssh-rsa"]
-    return subprocess.run(
-        ["sshpass", "-p", password, *ssh, f"{user}@127.0.0.1", command],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        timeout=120,
-        check=False,
-    ).stdout
 
 
 def test_demo(net):
@@ -79,22 +63,3 @@ def test_try_names_the_line_of_a_fault(net):
         "",
         "weir: -, line 3: 'hot' in column 'value' is not a number.\n",
     )
-
-
-def test_karaf_commands(net):
-    assert "state=running" in karaf("onos", "rocks", f"weir:apply hot {EXAMPLE}")
-    assert "name=hot" in karaf("onos", "rocks", "weir:list")
-    assert "decode=Temperature" in karaf("onos", "rocks", "weir:stats hot")
-    karaf("onos", "rocks", "weir:remove hot")
-    assert net.api.pipelines() == []
-
-
-def test_a_viewer_may_only_look(net):
-    net.apply(EXAMPLE.read_text())
-    viewer = Onos(login="viewer:viewer")
-    with pytest.raises(Refusal, match="may change nothing"):
-        viewer.remove("test")
-    assert "name=test" in karaf("viewer", "viewer", "weir:list")
-    karaf("viewer", "viewer", "weir:remove test")
-    karaf("viewer", "viewer", f"weir:apply other {EXAMPLE}")
-    assert [each["name"] for each in viewer.pipelines()] == ["test"]

@@ -1,15 +1,28 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <features xmlns="http://karaf.apache.org/xmlns/features/v1.2.0" name="weir-${project.version}">
   <feature name="weir" version="${project.version}">
-    <!-- Without these, a user who may only look could run every command. -->
+    <!-- Without this, a user who may only look could run every command. -->
     <config name="org.apache.karaf.command.acl.weir">
-      apply = admin
-      remove = admin
+      * = admin
+      explain = viewer, admin
+      export = viewer, admin
+      list = viewer, admin
+      moves = viewer, admin
+      notices = viewer, admin
+      rules = viewer, admin
+      show = viewer, admin
+      stats = viewer, admin
+      switches = viewer, admin
+      tail = viewer, admin
+      top = viewer, admin
+      trace = viewer, admin
     </config>
     <feature>onos-api</feature>
     <bundle>mvn:org.weir/weir-api/${project.version}</bundle>
     <bundle>mvn:org.weir/weir-core/${project.version}</bundle>
+    <bundle>mvn:org.weir/weir-gui/${project.version}</bundle>
     <bundle>mvn:org.weir/weir-web/${project.version}</bundle>
+    <bundle>mvn:org.weir/weir-host-meta/${project.version}</bundle>
     <bundle>mvn:org.weir/weir-karaf/${project.version}</bundle>
   </feature>
 </features>

@@ -34,6 +34,16 @@
       <artifactId>weir-karaf</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.weir</groupId>
+      <artifactId>weir-gui</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.weir</groupId>
+      <artifactId>weir-host-meta</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

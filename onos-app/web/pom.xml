@@ -11,17 +11,30 @@
 
   <artifactId>weir-web</artifactId>
   <packaging>bundle</packaging>
-  <description>REST</description>
+  <description>REST, RESTCONF, metrics and the page</description>
+
+  <properties>
+    <!-- The last line of releases for Java 11. -->
+    <yangtools.version>8.0.10</yangtools.version>
+    <ietf.version>14.0.20</ietf.version>
+  </properties>
 
   <dependencies>
     <dependency>
       <groupId>org.weir</groupId>
       <artifactId>weir-api</artifactId>
       <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.weir</groupId>
+      <artifactId>weir-gui</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.onosproject</groupId>
-      <artifactId>onlab-rest</artifactId>
+      <artifactId>onos-api</artifactId>
     </dependency>
     <dependency>
       <groupId>org.onosproject</groupId>
@@ -35,19 +48,165 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.osgi</groupId>
+      <artifactId>org.osgi.service.component.annotations</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+
+    <!-- The rest goes into the bundle, out of sight of ONOS and its older Guava. -->
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+      <version>31.1-jre</version>
+      <scope>compile</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <version>2.4</version>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exposition-textformats</artifactId>
+      <version>1.3.10</version>
+    </dependency>
+    <dependency>
+      <groupId>org.opendaylight.yangtools</groupId>
+      <artifactId>yang-parser-impl</artifactId>
+      <version>${yangtools.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.opendaylight.yangtools</groupId>
+      <artifactId>yang-xpath-impl</artifactId>
+      <version>${yangtools.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.opendaylight.yangtools</groupId>
+      <artifactId>yang-data-codec-gson</artifactId>
+      <version>${yangtools.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.opendaylight.yangtools</groupId>
+      <artifactId>yang-data-codec-xml</artifactId>
+      <version>${yangtools.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.opendaylight.yangtools</groupId>
+      <artifactId>yang-data-tree-ri</artifactId>
+      <version>${yangtools.version}</version>
+    </dependency>
+
+    <!-- Only for their modules' texts. -->
+    <dependency>
+      <groupId>org.opendaylight.mdsal.binding.model.ietf</groupId>
+      <artifactId>rfc6991-ietf-inet-types</artifactId>
+      <version>${ietf.version}</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.opendaylight.mdsal.binding.model.ietf</groupId>
+      <artifactId>rfc6991-ietf-yang-types</artifactId>
+      <version>${ietf.version}</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.opendaylight.mdsal.binding.model.ietf</groupId>
+      <artifactId>rfc8040-ietf-restconf</artifactId>
+      <version>${ietf.version}</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.opendaylight.mdsal.binding.model.ietf</groupId>
+      <artifactId>rfc8040-ietf-restconf-monitoring</artifactId>
+      <version>${ietf.version}</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.opendaylight.mdsal.binding.model.ietf</groupId>
+      <artifactId>rfc8342-ietf-datastores</artifactId>
+      <version>${ietf.version}</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.opendaylight.mdsal.binding.model.ietf</groupId>
+      <artifactId>rfc8525</artifactId>
+      <version>${ietf.version}</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>../../yang</directory>
+        <targetPath>META-INF/yang</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <groupId>org.apache.felix</groupId>
         <artifactId>maven-bundle-plugin</artifactId>
         <configuration>
           <instructions>
-            <_wab>src/main/webapp/</_wab>
+            <Include-Resource>{maven-resources}, src/main/webapp</Include-Resource>
             <Web-ContextPath>/onos/weir</Web-ContextPath>
-            <Import-Package>!javax.annotation,org.glassfish.jersey.servlet,*</Import-Package>
+            <Embed-Dependency>
+              *;scope=compile;inline=**/*.class,
+              *;groupId=org.opendaylight.mdsal.*;inline=META-INF/yang/**
+            </Embed-Dependency>
+            <Embed-Transitive>true</Embed-Transitive>
+            <Import-Package>
+              org.glassfish.jersey.servlet, org.weir.*, org.onlab.*, org.onosproject.*, org.slf4j,
+              com.fasterxml.*, javax.ws.*, javax.xml.*, org.w3c.*, org.xml.*,
+              sun.misc;resolution:=optional, !*
+            </Import-Package>
+            <Service-Component>OSGI-INF/org.weir.*</Service-Component>
+            <_dsannotations>org.weir.*</_dsannotations>
             <Export-Package>!*</Export-Package>
+            <_removeheaders>Export-Package</_removeheaders>
           </instructions>
         </configuration>
       </plugin>

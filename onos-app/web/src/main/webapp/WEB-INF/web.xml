@@ -16,7 +16,21 @@
     <url-pattern>/*</url-pattern>
   </servlet-mapping>
 
-  <!-- ONOS's own accounts.  Its filter keeps a viewer from changing anything. -->
+  <servlet>
+    <servlet-name>restconf</servlet-name>
+    <servlet-class>org.glassfish.jersey.servlet.ServletContainer</servlet-class>
+    <init-param>
+      <param-name>javax.ws.rs.Application</param-name>
+      <param-value>org.weir.web.restconf.RestconfApplication</param-value>
+    </init-param>
+    <load-on-startup>2</load-on-startup>
+  </servlet>
+  <servlet-mapping>
+    <servlet-name>restconf</servlet-name>
+    <url-pattern>/restconf/*</url-pattern>
+  </servlet-mapping>
+
+  <!-- ONOS's own accounts.  Guard keeps a viewer from changing anything. -->
   <login-config>
     <auth-method>BASIC</auth-method>
     <realm-name>karaf</realm-name>
@@ -36,5 +50,15 @@
       <role-name>admin</role-name>
       <role-name>viewer</role-name>
     </auth-constraint>
+  </security-constraint>
+
+  <!-- The container would answer it with 500. -->
+  <security-constraint>
+    <web-resource-collection>
+      <web-resource-name>trace</web-resource-name>
+      <url-pattern>/*</url-pattern>
+      <http-method>TRACE</http-method>
+    </web-resource-collection>
+    <auth-constraint/>
   </security-constraint>
 </web-app>

@@ -1,19 +1,15 @@
 package org.weir.karaf;
 
-import org.apache.karaf.shell.api.action.Argument;
+import java.util.Map;
 import org.apache.karaf.shell.api.action.Command;
-import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 
 @Service
 @Command(scope = "weir", name = "drain", description = "Moves every stage off a switch")
-public class DrainCommand extends WeirCommand {
-    @Argument(name = "switch", description = "A device id, or sN", required = true)
-    @Completion(SwitchCompleter.class)
-    String device;
-
+public class DrainCommand extends SwitchCommand {
     @Override
-    protected void doExecute() {
+    void run() {
         weir().drain(device);
+        show(Map.of("switch", device, "drained", true), () -> {});
     }
 }

@@ -1,19 +1,22 @@
 package org.weir.karaf;
 
-import org.apache.karaf.shell.api.action.Argument;
+import java.util.Map;
+import javax.annotation.Nullable;
 import org.apache.karaf.shell.api.action.Command;
-import org.apache.karaf.shell.api.action.Completion;
+import org.apache.karaf.shell.api.action.Option;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
+import org.weir.api.Precondition;
 
 @Service
 @Command(scope = "weir", name = "remove", description = "Removes a pipeline")
-public class RemoveCommand extends WeirCommand {
-    @Argument(name = "name", description = "The pipeline's name", required = true)
-    @Completion(PipelineCompleter.class)
-    String name;
+public class RemoveCommand extends PipelineCommand {
+    @Option(name = "--if-version", description = "Refuses unless the pipeline has this version")
+    @Nullable
+    String version;
 
     @Override
-    protected void doExecute() {
-        weir().remove(name);
+    void run() {
+        weir().remove(name, new Precondition(version, null));
+        show(Map.of("name", name, "state", "removed"), () -> {});
     }
 }

@@ -1,5 +1,9 @@
 package org.weir.karaf;
 
+import com.google.common.collect.Maps;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import javax.annotation.Nullable;
 import org.apache.karaf.shell.api.action.Argument;
 import org.apache.karaf.shell.api.action.Command;
@@ -10,25 +14,50 @@ import org.weir.api.Statistics;
 @Service
 @Command(scope = "weir", name = "stats", description = "Shows the operators' counters")
 public class StatsCommand extends WeirCommand {
+    private static final Set<String> MAIN = Set.of("in", "passed", "filtered");
+
     @Argument(name = "name", description = "One pipeline's name")
     @Completion(PipelineCompleter.class)
     @Nullable
     String name;
 
     @Override
-    protected void doExecute() {
+    void run() {
         Statistics statistics = weir().statistics(name);
-        show(statistics, () -> printAll(statistics));
+        show(
+                statistics,
+                () -> {
+                    table(
+                            "pipeline, switch, operator, for, in, passed, filtered, other counters",
+                            statistics.operators,
+                            StatsCommand::cells);
+                    statistics.ports.forEach(
+                            each ->
+                                    line(
+                                            "Port "
+                                                    + each.port
+                                                    + " of "
+                                                    + each.device
+                                                    + ": "
+                                                    + each.counters));
+                    statistics.silent.forEach(
+                            each ->
+                                    error(
+                                            "%s does not answer, so its counters are missing.",
+                                            each));
+                });
     }
 
-    private void printAll(Statistics statistics) {
-        for (Statistics.Operator each : statistics.operators) {
-            print(
-                    "pipeline=%s, device=%s, %s=%s, %s",
-                    each.pipeline, each.device, each.kind, each.name, each.counters);
-        }
-        statistics.ports.forEach(
-                each -> print("device=%s, port=%d, %s", each.device, each.port, each.counters));
-        statistics.silent.forEach(each -> error("%s does not answer", each));
+    private static List<Object> cells(Statistics.Operator each) {
+        Map<String, Long> counters = each.counters;
+        return List.of(
+                each.pipeline,
+                each.device,
+                each.kind,
+                each.name,
+                counters.getOrDefault("in", 0L),
+                counters.getOrDefault("passed", 0L),
+                counters.getOrDefault("filtered", 0L),
+                Maps.filterKeys(counters, key -> !MAIN.contains(key)).entrySet());
     }
 }

@@ -1,19 +1,15 @@
 package org.weir.karaf;
 
-import org.apache.karaf.shell.api.action.Argument;
+import java.util.Map;
 import org.apache.karaf.shell.api.action.Command;
-import org.apache.karaf.shell.api.action.Completion;
 import org.apache.karaf.shell.api.action.lifecycle.Service;
 
 @Service
 @Command(scope = "weir", name = "undrain", description = "Lets a switch hold stages again")
-public class UndrainCommand extends WeirCommand {
-    @Argument(name = "switch", description = "A device id, or sN", required = true)
-    @Completion(SwitchCompleter.class)
-    String device;
-
+public class UndrainCommand extends SwitchCommand {
     @Override
-    protected void doExecute() {
+    void run() {
         weir().undrain(device);
+        show(Map.of("switch", device, "drained", false), () -> {});
     }
 }

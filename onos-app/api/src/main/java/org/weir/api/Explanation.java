@@ -1,5 +1,6 @@
 package org.weir.api;
 
+import java.util.Collection;
 import java.util.List;
 
 /** Where a pipeline runs or would run, and the traffic that this takes. */
@@ -76,15 +77,24 @@ public final class Explanation {
     public final List<Path> paths;
     public final Traffic traffic;
 
+    /** The names of its sources, streams and statements, any of which can be sampled. */
+    public final List<String> streams;
+
     /** Why it has to wait, or is over a limit. Empty if all is well. */
     public final String trouble;
 
     public Explanation(
-            String name, List<Stage> stages, List<Path> paths, Traffic traffic, String trouble) {
+            String name,
+            List<Stage> stages,
+            List<Path> paths,
+            Traffic traffic,
+            Collection<String> streams,
+            String trouble) {
         this.name = name;
         this.stages = List.copyOf(stages);
         this.paths = List.copyOf(paths);
         this.traffic = traffic;
+        this.streams = List.copyOf(streams);
         this.trouble = trouble;
     }
 }

@@ -1,5 +1,6 @@
 package org.weir.api;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -14,7 +15,7 @@ public final class Move {
         /** Its switch failed. What came after the checkpoint, or everything, is forgotten. */
         RESTARTED;
 
-        @com.fasterxml.jackson.annotation.JsonValue
+        @JsonValue
         @Override
         public String toString() {
             return name().toLowerCase(Locale.ROOT).replace('_', ' ');

@@ -5,6 +5,10 @@ import java.util.List;
 
 public final class PipelineStatus {
     public final String name;
+
+    /** Of its text, for a {@link Precondition}. */
+    public final String version;
+
     public final State state;
 
     /** Why it is not running, or empty. */
@@ -21,6 +25,7 @@ public final class PipelineStatus {
 
     public PipelineStatus(
             String name,
+            String version,
             State state,
             String detail,
             Collection<String> sources,
@@ -28,6 +33,7 @@ public final class PipelineStatus {
             Collection<String> switches,
             List<Move> gaps) {
         this.name = name;
+        this.version = version;
         this.state = state;
         this.detail = detail;
         this.sources = List.copyOf(sources);

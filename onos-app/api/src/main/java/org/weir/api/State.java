@@ -1,5 +1,6 @@
 package org.weir.api;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
 
 /** How far a pipeline is from doing its work. */
@@ -16,7 +17,7 @@ public enum State {
     /** It cannot be compiled, or a switch does not run it. */
     FAILED;
 
-    @com.fasterxml.jackson.annotation.JsonValue
+    @JsonValue
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT).replace('_', ' ');

@@ -1,11 +1,30 @@
 package org.weir.api;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
 import java.util.List;
 import java.util.Map;
 
 /** Counters, as the switches hold them at one moment. */
 public final class Statistics {
+    /** The counters of events that are gone. docs/protocol.md describes them. */
+    public static final List<String> DROP_REASONS =
+            List.of(
+                    "drop_unmatched",
+                    "drop_malformed",
+                    "drop_truncated",
+                    "drop_oversized",
+                    "drop_checksum",
+                    "drop_fragment",
+                    "drop_unencodable",
+                    "drop_no_sink",
+                    "drop_no_buffer",
+                    "drop_state_full",
+                    "drop_no_timestamp",
+                    "drop_late",
+                    "lost_to_limit",
+                    "lost");
+
     /** One operator on one switch. */
     public static final class Operator {
         public final String pipeline;
@@ -34,6 +53,13 @@ public final class Statistics {
             this.kind = kind;
             this.name = name;
             this.counters = ImmutableMap.copyOf(counters);
+        }
+
+        /** Returns what to add up over operators. A decoder's drops are also its source's. */
+        public Map<String, Long> drops() {
+            return kind.equals("decode")
+                    ? Map.of()
+                    : Maps.filterKeys(counters, DROP_REASONS::contains);
         }
     }
 

@@ -23,4 +23,8 @@ public final class SwitchNames {
                 ? Long.parseUnsignedLong(parts.group(1), 16)
                 : Long.parseLong(parts.group(2));
     }
+
+    public static boolean isName(String text) {
+        return NAME.matcher(text.strip()).matches();
+    }
 }

@@ -6,19 +6,25 @@ import com.google.common.base.CharMatcher;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.nio.charset.StandardCharsets;
 
 /** Reads text as editors save it. */
 public final class Text {
     private Text() {}
 
-    /** Reads UTF-8, or UTF-16 with a byte-order mark, of at most the size of a pipeline. */
+    /** Reads a text of at most the size of a pipeline. */
     public static String read(InputStream in) throws IOException {
-        byte[] bytes = in.readNBytes(WeirService.MAX_EPL_BYTES + 1);
-        checkSize(bytes.length);
+        return read(in, WeirService.MAX_EPL_BYTES);
+    }
+
+    /** Reads UTF-8, or UTF-16 with a byte-order mark. */
+    public static String read(InputStream in, int limit) throws IOException {
+        byte[] bytes = in.readNBytes(limit + 1);
+        checkSize(bytes.length, limit);
         int mark = bytes.length < 2 ? 0 : (bytes[0] & 0xff) << 8 | (bytes[1] & 0xff);
         var charset = mark == 0xfeff || mark == 0xfffe ? StandardCharsets.UTF_16 : UTF_8;
-        var decoded = java.nio.CharBuffer.allocate(bytes.length);
+        var decoded = CharBuffer.allocate(bytes.length);
         boolean bad = charset.newDecoder().decode(ByteBuffer.wrap(bytes), decoded, true).isError();
         String text = withoutByteOrderMark(decoded.flip().toString());
         if (bad) {
@@ -31,11 +37,11 @@ public final class Text {
         return text;
     }
 
-    public static void checkSize(int bytes) {
-        if (bytes > WeirService.MAX_EPL_BYTES) {
+    public static void checkSize(long bytes, int limit) {
+        if (bytes > limit) {
             throw new WeirException(
                     WeirException.Kind.TOO_LARGE,
-                    "the text is longer than " + (WeirService.MAX_EPL_BYTES >> 20) + " MiB");
+                    "the text is longer than " + (limit >> 20) + " MiB");
         }
     }
 

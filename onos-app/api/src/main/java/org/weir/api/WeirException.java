@@ -8,6 +8,8 @@ public final class WeirException extends RuntimeException {
         INVALID,
         NOT_FOUND,
         CONFLICT,
+        /** A {@link Precondition} does not hold. */
+        STALE,
         TOO_LARGE,
         UNAVAILABLE
     }
@@ -42,5 +44,11 @@ public final class WeirException extends RuntimeException {
 
     public static WeirException unavailable(String reason) {
         return new WeirException(Kind.UNAVAILABLE, reason);
+    }
+
+    /** Returns the same refusal, for a change that concerns several pipelines. */
+    public WeirException within(String pipeline) {
+        return new WeirException(
+                kind, reason + " (in the pipeline '" + pipeline + "')", line, column);
     }
 }

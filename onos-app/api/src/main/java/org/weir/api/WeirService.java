@@ -1,19 +1,35 @@
 package org.weir.api;
 
+import java.time.Duration;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import javax.annotation.Nullable;
 
 /**
- * Everything that can be done with Weir. REST and the Karaf shell are views of this service. Each
- * method reports a failure as a {@link WeirException}, and then has changed nothing.
+ * Everything that can be done with Weir. REST, RESTCONF, the Karaf shell and the GUI are views of
+ * this service. Each method reports a failure as a {@link WeirException}, and then has changed
+ * nothing.
  */
 public interface WeirService {
     int MAX_EPL_BYTES = 2 << 20;
 
     /** Creates or replaces a pipeline, and returns when the connected switches run it. */
-    PipelineStatus apply(String name, String epl);
+    PipelineStatus apply(String name, String epl, Precondition expected);
 
-    void remove(String name);
+    /** Refuses as {@link #apply} would, and otherwise explains. Deploys nothing. */
+    Explanation dryRun(String name, String epl, Precondition expected);
+
+    void remove(String name, Precondition expected);
+
+    Configuration configuration();
+
+    /** Makes any number of changes as one. No other change comes between reading and writing. */
+    Configuration configure(UnaryOperator<Configuration> edit, Precondition expected);
+
+    /** A limit of 0 is none. */
+    default void setCapacity(String device, Demand capacity) {
+        configure(now -> now.withCapacity(device, capacity), Precondition.NONE);
+    }
 
     List<PipelineStatus> pipelines();
 
@@ -37,6 +53,21 @@ public interface WeirService {
 
     /** Reads the switches' counters, for one pipeline or, given null, for all. */
     Statistics statistics(@Nullable String name);
+
+    /** The first call in some seconds takes most of a second. */
+    Throughput rates();
+
+    /** Touches no live state and no counter, and sends nothing. */
+    Trace trace(String name, Trace.Input input);
+
+    /**
+     * Returns the samples of a stream whose numbers are higher than one. Sampling starts with the
+     * first call, and goes on while calls come. An empty stream is the last statement.
+     */
+    List<Sample> tail(String name, String stream, long after);
+
+    /** Returns the notices after a number, the oldest first. Waits so long for a first one. */
+    List<Notice> notices(long after, Duration patience);
 
     /** Rewrites a pipeline so that it can be tried on a file. Deploys nothing. */
     Trial prepareTrial(String epl, Trial.Setup setup);

@@ -12,15 +12,19 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import org.onlab.util.Tools;
 import org.onosproject.openflow.controller.Dpid;
 import org.onosproject.openflow.controller.OpenFlowController;
 import org.onosproject.openflow.controller.OpenFlowSwitch;
 import org.projectfloodlight.openflow.protocol.OFVersion;
 import org.slf4j.LoggerFactory;
+import org.weir.api.SwitchNames;
+import org.weir.api.WeirException;
 import org.weir.planner.Deployment;
 import org.weir.planner.Network;
 import org.weir.planner.Plan;
@@ -31,7 +35,7 @@ final class Fleet implements AutoCloseable {
     private final Southbound southbound;
     private final Carriers carriers;
     private final ExecutorService workers =
-            Executors.newCachedThreadPool(org.onlab.util.Tools.groupedThreads("weir", "switch-%d"));
+            Executors.newCachedThreadPool(Tools.groupedThreads("weir", "switch-%d"));
 
     /** By connection: a switch that reconnects may have restarted, and gets a new agent. */
     private final Map<OpenFlowSwitch, SwitchAgent> agents = new HashMap<>();
@@ -73,6 +77,19 @@ final class Fleet implements AutoCloseable {
                                 each, unused -> new SwitchAgent(each.getId(), southbound)));
         forAll(agents.values(), SwitchAgent::read);
         return patched().stream().map(agent -> agent.dpid).collect(toSet());
+    }
+
+    /** Starts a round. */
+    void requirePatched(long dpid) {
+        if (!read().contains(dpid)) {
+            throw isConnected(dpid)
+                    ? WeirException.conflict(
+                            SwitchNames.of(dpid)
+                                    + " is no patched switch with a userspace datapath")
+                    : new WeirException(
+                            WeirException.Kind.NOT_FOUND,
+                            "no switch " + SwitchNames.of(dpid) + " is connected");
+        }
     }
 
     boolean isConnected(long dpid) {
@@ -147,7 +164,7 @@ final class Fleet implements AutoCloseable {
 
     /** A switch that does not answer is left out. */
     Map<Long, String> ask(Collection<Long> switches, String command) {
-        Map<Long, String> replies = new java.util.concurrent.ConcurrentSkipListMap<>();
+        Map<Long, String> replies = new ConcurrentSkipListMap<>();
         forAll(
                 switches,
                 dpid -> {

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.weir.api.PipelineStatus;
+import org.weir.api.Precondition;
 import org.weir.api.State;
 import org.weir.api.SwitchNames;
 import org.weir.language.plan.NextHop;
@@ -47,13 +48,20 @@ final class Health {
     }
 
     PipelineStatus status(Snapshot now, String name) {
+        String version = Precondition.versionOf(now.epl(name));
         Catalog.Broken broken = now.catalog.broken().get(name);
         if (broken != null) {
             return new PipelineStatus(
-                    name, State.FAILED, broken.reason, List.of(), List.of(), List.of(), List.of());
+                    name,
+                    version,
+                    State.FAILED,
+                    broken.reason,
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of());
         }
-        now.epl(name);
-        Program program = now.catalog.find(name).orElseThrow();
+        Program program = now.program(name);
         Set<Stage> stages = now.plan.graph.stagesOf(program);
         Map.Entry<State, String> verdict = judge(now, program, stages);
 
@@ -67,6 +75,7 @@ final class Health {
         stages.forEach(stage -> now.plan.layout.switchOf(stage).ifPresent(switches::add));
         return new PipelineStatus(
                 name,
+                version,
                 verdict.getKey(),
                 verdict.getValue(),
                 sources,

@@ -6,9 +6,8 @@ import com.google.common.collect.Collections2;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
-import org.slf4j.LoggerFactory;
-import org.weir.api.Json;
 import org.weir.api.Move;
 import org.weir.api.SwitchNames;
 import org.weir.planner.Stage;
@@ -18,15 +17,17 @@ final class History {
     private static final int LENGTH = 200;
 
     private final Store store;
+    private final Notices notices;
     private volatile List<Move> moves;
 
-    History(Store store) {
+    History(Store store, Notices notices) {
+        this.notices = notices;
         this.store = store;
         this.moves = store.moves();
     }
 
     static String format(Instant time) {
-        return time.truncatedTo(java.time.temporal.ChronoUnit.MILLIS).toString();
+        return time.truncatedTo(ChronoUnit.MILLIS).toString();
     }
 
     List<Move> moves() {
@@ -52,10 +53,11 @@ final class History {
                         SwitchNames.of(to),
                         outcome,
                         reason);
-        LoggerFactory.getLogger(History.class).info("{}", Json.write(move));
+
         replace(
                 ImmutableList.copyOf(
                         Iterables.limit(Iterables.concat(List.of(move), moves), LENGTH)));
+        notices.add(move);
     }
 
     /** A later pipeline of the same name has had none of these gaps. */

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.onlab.packet.Data;
 import org.onlab.packet.Ethernet;
 import org.onlab.packet.MacAddress;
 import org.onosproject.net.PortNumber;
@@ -80,7 +81,7 @@ final class Liveness implements PacketProcessor {
                 .setDestinationMACAddress(MacAddress.valueOf(Labels.ECHO))
                 .setEtherType((short) Southbound.ETHER_TYPE)
                 .setPad(true)
-                .setPayload(new org.onlab.packet.Data(Longs.toByteArray(dpid)));
+                .setPayload(new Data(Longs.toByteArray(dpid)));
         boolean asked = false;
         for (Network.Link link : dead.contains(dpid) ? List.<Network.Link>of() : network.links) {
             if (link.to == dpid

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.onlab.util.Tools;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -16,7 +17,7 @@ final class Maintenance implements AutoCloseable {
 
     private final ScheduledExecutorService threads =
             Executors.newScheduledThreadPool(
-                    THREADS, org.onlab.util.Tools.groupedThreads("weir", "maintenance-%d"));
+                    THREADS, Tools.groupedThreads("weir", "maintenance-%d"));
     private final AtomicBoolean networkChanged = new AtomicBoolean();
     private final Reconciler reconciler;
 

@@ -1,5 +1,7 @@
 package org.weir.core;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -27,12 +29,21 @@ final class Proposal {
     final Map<Stage, Long> targets;
     private final Map<Stage, Placer.Trouble> troubles;
 
-    /** Only the stages of the changed pipeline move for being beyond a limit. */
-    Proposal(Graph graph, RuleBook rules, Layout layout, Situation situation, String changed) {
+    /** Only the stages of the changed pipelines move for being beyond a limit. */
+    Proposal(Graph graph, RuleBook rules, Layout layout, Situation situation, Set<String> changed) {
         Placer placer =
                 new Placer(graph, layout, situation)
                         .placeNew(
-                                graph.catalog.find(changed).map(graph::stagesOf).orElse(Set.of()));
+                                changed.stream()
+                                        .flatMap(
+                                                name ->
+                                                        graph
+                                                                .stagesOf(
+                                                                        graph.catalog
+                                                                                .find(name)
+                                                                                .orElseThrow())
+                                                                .stream())
+                                        .collect(toSet()));
         this.graph = graph;
         this.rules = rules;
         this.layout = layout;

@@ -71,7 +71,7 @@ final class Rounds {
         return situation;
     }
 
-    Proposal propose(Catalog catalog, RuleBook rules, String changed) {
+    Proposal propose(Catalog catalog, RuleBook rules, Set<String> changed) {
         Situation situation = observe(catalog, rules);
         Plan plan = deployer.plan();
         Map.Entry<Graph, Layout> linked =
@@ -88,7 +88,8 @@ final class Rounds {
     Proposal proposeDrained(Set<Long> drained) {
         Situation situation = observe(deployer.plan().graph.catalog, deployer.plan().rules);
         Plan plan = deployer.plan();
-        return new Proposal(plan.graph, plan.rules, plan.layout.draining(drained), situation, "");
+        return new Proposal(
+                plan.graph, plan.rules, plan.layout.draining(drained), situation, Set.of());
     }
 
     /** State that has come from a checkpoint has keys, though its counters are new. */

@@ -1,7 +1,9 @@
 package org.weir.core;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
@@ -41,7 +43,7 @@ final class Snapshot {
         this.failures = List.copyOf(failures);
         this.load = load;
         this.troubles =
-                com.google.common.base.Suppliers.memoize(
+                Suppliers.memoize(
                         () -> new Placer(plan.graph, plan.layout, situation()).troubles());
     }
 
@@ -65,6 +67,15 @@ final class Snapshot {
                                 new WeirException(
                                         WeirException.Kind.NOT_FOUND,
                                         "there is no pipeline '" + name + "'"));
+    }
+
+    Program program(String name) {
+        epl(name);
+        return catalog.find(name)
+                .orElseThrow(
+                        () ->
+                                WeirException.conflict(
+                                        requireNonNull(catalog.broken().get(name)).reason));
     }
 
     Optional<String> trouble(Stage stage) {

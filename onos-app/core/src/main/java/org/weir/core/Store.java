@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.onosproject.store.service.Serializer;
 import org.onosproject.store.service.StorageService;
 import org.weir.api.Json;
@@ -30,6 +31,7 @@ final class Store {
     private static final String RULE = "rule/";
     private static final String NETWORK = "network";
     private static final String LAYOUT = "layout";
+    private static final String CONFIGURED = "configured";
     private static final String MOVES = "moves";
 
     private final Map<String, byte[]> map;
@@ -88,11 +90,28 @@ final class Store {
                 Maps.transformValues(readAll(PIPELINE), value -> value.path("epl").asText()));
     }
 
-    void save(String name, Catalog catalog) {
-        catalog.epl(name)
-                .ifPresentOrElse(
-                        epl -> map.put(PIPELINE + name, StoredFormat.write(Map.of("epl", epl))),
-                        () -> map.remove(PIPELINE + name));
+    /** Writes nothing if one of them is too large. */
+    void save(Set<String> names, Catalog catalog) {
+        Maps.toMap(
+                        names,
+                        name ->
+                                catalog.epl(name)
+                                        .map(epl -> StoredFormat.write(Map.of("epl", epl))))
+                .forEach(
+                        (name, value) ->
+                                value.ifPresentOrElse(
+                                        bytes -> map.put(PIPELINE + name, bytes),
+                                        () -> map.remove(PIPELINE + name)));
+    }
+
+    /** Returns the version of each pipeline that was taken from the network configuration. */
+    Map<String, String> configuredVersions() {
+        JsonNode versions = read(CONFIGURED).path("versions");
+        return Maps.toMap(versions.fieldNames(), name -> versions.path(name).asText());
+    }
+
+    void saveConfiguredVersions(Map<String, String> versions) {
+        map.put(CONFIGURED, StoredFormat.write(Map.of("versions", versions)));
     }
 
     RuleBook rules() {
@@ -106,7 +125,9 @@ final class Store {
         var difference = Maps.difference(before.byKey(), after.byKey());
         difference.entriesOnlyOnLeft().keySet().forEach(key -> map.remove(RULE + key));
         difference.entriesOnlyOnRight().values().forEach(this::save);
-        difference.entriesDiffering().values().forEach(each -> save(each.rightValue()));
+        difference.entriesDiffering().values().stream()
+                .filter(each -> !each.leftValue().entry.equals(each.rightValue().entry))
+                .forEach(each -> save(each.rightValue()));
     }
 
     private void save(Rule rule) {
@@ -115,7 +136,7 @@ final class Store {
 
     private ObjectNode read(String key) {
         byte[] value = map.get(key);
-        return value == null ? Json.readObject("{}") : StoredFormat.read(value);
+        return value == null ? Json.object() : StoredFormat.read(value);
     }
 
     private void update(String key, Map<String, Object> before, Map<String, Object> after) {

@@ -1,6 +1,7 @@
 package org.weir.core;
 
 import com.google.common.collect.Sets;
+import com.google.common.primitives.Doubles;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -116,7 +117,7 @@ final class Survey {
 
     private static Optional<Double> annotation(Link link, String key) {
         return Optional.ofNullable(link.annotations().value(key))
-                .map(com.google.common.primitives.Doubles::tryParse)
+                .map(Doubles::tryParse)
                 .filter(value -> value > 0);
     }
 

@@ -1,5 +1,6 @@
 package org.weir.core;
 
+import com.google.common.collect.AbstractIterator;
 import java.util.Iterator;
 import java.util.List;
 
@@ -12,7 +13,7 @@ final class Transfer {
     /** Takes a snapshot now, whose pieces are read as they are asked for. */
     static Iterator<String> snapshot(Southbound southbound, long dpid, long operator) {
         southbound.askWhenFree(dpid, Southbound.command("snapshot", List.of(operator)));
-        return new com.google.common.collect.AbstractIterator<>() {
+        return new AbstractIterator<>() {
             private long offset;
 
             @Override

@@ -9,13 +9,17 @@ import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import javax.annotation.Nullable;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.core.CoreService;
 import org.onosproject.event.Event;
 import org.onosproject.event.EventListener;
 import org.onosproject.event.ListenerService;
+import org.onosproject.net.config.Config;
 import org.onosproject.net.config.ConfigFactory;
 import org.onosproject.net.config.NetworkConfigRegistry;
 import org.onosproject.net.config.basics.SubjectFactories;
@@ -33,20 +37,25 @@ import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
+import org.weir.api.Configuration;
 import org.weir.api.Explanation;
 import org.weir.api.Json;
 import org.weir.api.Move;
 import org.weir.api.NetworkStatus;
+import org.weir.api.Notice;
 import org.weir.api.PipelineStatus;
+import org.weir.api.Precondition;
 import org.weir.api.RuleCommand;
 import org.weir.api.RuleStatus;
+import org.weir.api.Sample;
 import org.weir.api.Statistics;
 import org.weir.api.SwitchNames;
+import org.weir.api.Throughput;
+import org.weir.api.Trace;
 import org.weir.api.Trial;
-import org.weir.api.WeirException;
 import org.weir.api.WeirService;
 import org.weir.language.Trials;
-import org.weir.planner.Settings;
+import org.weir.planner.Catalog;
 import org.weir.planner.rule.Rule;
 
 /** Puts the app together. When it stops, the switches go on running what they have. */
@@ -65,18 +74,15 @@ public class WeirManager implements WeirService {
     @Reference protected EdgePortService edges;
     @Reference protected NetworkConfigRegistry configs;
 
-    private final ConfigFactory<ApplicationId, WeirConfig> configFactory =
-            new ConfigFactory<>(SubjectFactories.APP_SUBJECT_FACTORY, WeirConfig.class, "weir") {
-                @Override
-                public WeirConfig createConfig() {
-                    return new WeirConfig();
-                }
-            };
-
     /** What has to be undone when the app stops, the latest first. */
     private final Deque<Runnable> cleanUps = new ArrayDeque<>();
 
-    private volatile Settings settings = Settings.DEFAULT;
+    private final Notices notices = new Notices();
+    private NetworkSettings settings;
+    private Editor editor;
+    private Tracer tracer;
+    private Sampler sampler;
+    private Speedometer speedometer;
     private Fleet fleet;
     private Deployer deployer;
     private Reconciler reconciler;
@@ -87,9 +93,9 @@ public class WeirManager implements WeirService {
     @Activate
     protected void activate() {
         ApplicationId app = core.registerApplication(APP);
-        configs.registerConfigFactory(configFactory);
-        cleanUps.push(() -> configs.unregisterConfigFactory(configFactory));
-        readSettings(app);
+        register(WeirConfig.class, "weir", WeirConfig::new);
+        settings = new NetworkSettings(configs, app);
+        settings.read();
 
         Southbound southbound = new Southbound(controller);
         Liveness liveness = new Liveness(packets);
@@ -107,24 +113,17 @@ public class WeirManager implements WeirService {
         Prober prober = new Prober(edges, survey);
         fleet = new Fleet(controller, southbound, carriers);
         cleanUps.push(fleet::close);
-        history = new History(store);
+        history = new History(store, notices);
         health = new Health(fleet, survey, checkpoints, history);
-        deployer = new Deployer(store, fleet, settings);
+        deployer = new Deployer(store, fleet, settings.get());
         Mover mover = new Mover(deployer, fleet, southbound, history);
-        reconciler =
-                new Reconciler(
-                        store,
-                        fleet,
-                        prober,
-                        deployer,
-                        new Rounds(
-                                deployer,
-                                fleet,
-                                survey,
-                                mover,
-                                checkpoints,
-                                history,
-                                () -> settings));
+        Rounds rounds =
+                new Rounds(deployer, fleet, survey, mover, checkpoints, history, settings::get);
+        reconciler = new Reconciler(fleet, deployer, rounds);
+        editor = new Editor(store, fleet, prober, deployer, rounds, settings);
+        tracer = new Tracer(southbound, reconciler, prober, survey);
+        sampler = new Sampler(fleet);
+        speedometer = new Speedometer(() -> countersOf(deployer.current(), null), deployer);
 
         Maintenance maintenance = new Maintenance(reconciler);
         cleanUps.push(maintenance::close);
@@ -145,11 +144,54 @@ public class WeirManager implements WeirService {
                                     deployer.plan().rules.nextHops()),
                             Duration.ZERO);
                     health.checkLimits(deployer.current());
+                    notices.compare(pipelines());
                 });
-        followChanges(app, maintenance);
+        followChanges(maintenance);
+        followPipelines(app, new ConfiguredPipelines(this, store, notices), maintenance);
     }
 
-    private void followChanges(ApplicationId app, Maintenance maintenance) {
+    private <C extends Config<ApplicationId>> void register(
+            Class<C> type, String key, Supplier<C> maker) {
+        ConfigFactory<ApplicationId, C> factory =
+                new ConfigFactory<>(SubjectFactories.APP_SUBJECT_FACTORY, type, key) {
+                    @Override
+                    public C createConfig() {
+                        return maker.get();
+                    }
+                };
+        configs.registerConfigFactory(factory);
+        cleanUps.push(() -> configs.unregisterConfigFactory(factory));
+    }
+
+    /** At the start, a configuration that is missing may only be invalid, so it removes nothing. */
+    private void followPipelines(
+            ApplicationId app, ConfiguredPipelines pipelines, Maintenance maintenance) {
+        register(
+                PipelinesConfig.class,
+                "pipelines",
+                () ->
+                        new PipelinesConfig(
+                                texts -> {
+                                    Catalog catalog = deployer.current().catalog;
+                                    catalog.changedTo(pipelines.merge(catalog.texts(), texts));
+                                }));
+        Supplier<Optional<Map<String, String>>> configured =
+                () ->
+                        Optional.ofNullable(configs.getConfig(app, PipelinesConfig.class))
+                                .map(PipelinesConfig::texts);
+        listen(
+                configs,
+                event -> {
+                    if (PipelinesConfig.class.equals(event.configClass())
+                            && app.equals(event.subject())) {
+                        pipelines.note(configured.get().orElse(Map.of()));
+                    }
+                });
+        configured.get().ifPresent(pipelines::note);
+        maintenance.every(Duration.ofSeconds(1), pipelines::catchUp);
+    }
+
+    private void followChanges(Maintenance maintenance) {
         listen(links, event -> maintenance.noteNetworkChange());
         listen(hosts, event -> maintenance.noteNetworkChange());
         listen(
@@ -163,11 +205,11 @@ public class WeirManager implements WeirService {
                 configs,
                 event -> {
                     if (event.configClass().equals(WeirConfig.class)) {
-                        readSettings(app);
+                        settings.read();
                         maintenance.noteNetworkChange();
                     }
                 });
-        readSettings(app);
+        settings.read();
     }
 
     private <E extends Event<?, ?>, L extends EventListener<E>> void listen(
@@ -182,23 +224,52 @@ public class WeirManager implements WeirService {
         cleanUps.clear();
     }
 
-    private void readSettings(ApplicationId app) {
-        WeirConfig config = configs.getConfig(app, WeirConfig.class);
-        settings = config == null ? Settings.DEFAULT : config.settings();
+    @Override
+    public PipelineStatus apply(String name, String epl, Precondition expected) {
+        return health.status(edit(name, expected, () -> editor.apply(name, epl)), name);
     }
 
     @Override
-    public PipelineStatus apply(String name, String epl) {
-        return health.status(reconciler.apply(name, epl), name);
+    public Explanation dryRun(String name, String epl, Precondition expected) {
+        return edit(name, expected, () -> editor.check(name, epl).explain(name));
+    }
+
+    private <T> T edit(String name, Precondition expected, Supplier<T> work) {
+        return reconciler.exclusivelyGet(
+                () -> {
+                    editor.expect(name, expected);
+                    return work.get();
+                });
     }
 
     @Override
-    public void remove(String name) {
+    public void remove(String name, Precondition expected) {
         reconciler.exclusively(
                 () -> {
-                    reconciler.remove(name);
-                    history.forget(name);
-                    checkpoints.forgetUnused(deployer.plan());
+                    editor.expect(name, expected);
+                    editor.remove(name);
+                    forget(Set.of(name));
+                });
+    }
+
+    private void forget(Set<String> removed) {
+        removed.forEach(history::forget);
+        checkpoints.forgetUnused(deployer.plan());
+    }
+
+    @Override
+    public Configuration configuration() {
+        return editor.configuration();
+    }
+
+    @Override
+    public Configuration configure(UnaryOperator<Configuration> edit, Precondition expected) {
+        return reconciler.exclusivelyGet(
+                () -> {
+                    Configuration before = configuration();
+                    expected.check("the configuration", Optional.of(Json.write(before)));
+                    forget(editor.configure(edit.apply(before)));
+                    return configuration();
                 });
     }
 
@@ -221,14 +292,10 @@ public class WeirManager implements WeirService {
     @Override
     public Explanation explain(String name, @Nullable String epl) {
         if (epl != null) {
-            return reconciler.explain(name, epl);
+            return reconciler.exclusivelyGet(() -> editor.explain(name, epl));
         }
         Snapshot now = deployer.current();
-        String trouble = health.status(now, name).detail;
-        return now.reports()
-                .explain(
-                        now.catalog.find(name).orElseThrow(() -> WeirException.conflict(trouble)),
-                        trouble);
+        return now.reports().explain(now.program(name), health.status(now, name).detail);
     }
 
     @Override
@@ -256,11 +323,35 @@ public class WeirManager implements WeirService {
     @Override
     public Statistics statistics(@Nullable String name) {
         Snapshot now = deployer.current();
+        Statistics statistics = countersOf(now, name);
+        health.checkLimits(now); // So that the pipelines' states agree with these figures.
+        return statistics;
+    }
+
+    private Statistics countersOf(Snapshot now, @Nullable String name) {
         Collection<String> names = name == null ? now.catalog.names() : List.of(name);
         names.forEach(now::epl);
-        Map<Long, Counters> counters = fleet.counters(now.switches(), "stats");
-        health.checkLimits(now); // So that the pipelines' states agree with these figures.
-        return now.statistics(names, counters);
+        return now.statistics(names, fleet.counters(now.switches(), "stats"));
+    }
+
+    @Override
+    public Throughput rates() {
+        return speedometer.read();
+    }
+
+    @Override
+    public Trace trace(String name, Trace.Input input) {
+        return tracer.trace(deployer.current(), name, input);
+    }
+
+    @Override
+    public List<Sample> tail(String name, String stream, long after) {
+        return sampler.tail(deployer.current(), name, stream, after);
+    }
+
+    @Override
+    public List<Notice> notices(long after, Duration patience) {
+        return notices.after(after, patience);
     }
 
     @Override
@@ -270,7 +361,8 @@ public class WeirManager implements WeirService {
 
     @Override
     public void changeRules(RuleCommand command, String flowEntry) {
-        reconciler.changeRules(command, new Rule(Json.readObject(flowEntry)));
+        Rule rule = new Rule(Json.readObject(flowEntry));
+        reconciler.exclusively(() -> editor.changeRules(command, rule));
     }
 
     @Override
@@ -283,6 +375,7 @@ public class WeirManager implements WeirService {
                 .map(
                         rule ->
                                 new RuleStatus(
+                                        rule.name,
                                         rule.entry,
                                         counters.tests.getOrDefault(
                                                 rule.flow(now.plan.situation.network.hosts).cookie,

@@ -74,9 +74,9 @@ class StoreTest {
 
     @Test
     void readsWhatItWrote() {
-        store.save("a", Catalog.EMPTY.with("a", EPL));
+        store.save(Set.of("a"), Catalog.EMPTY.with("a", EPL));
         assertThat(store.catalog().epl("a")).contains(EPL);
-        store.save("a", Catalog.EMPTY);
+        store.save(Set.of("a"), Catalog.EMPTY);
         assertThat(map).isEmpty();
     }
 

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.weir.api.Text;
+import org.weir.api.WeirService;
 import org.weir.language.grammar.EplParser.FieldContext;
 import org.weir.language.grammar.EplParser.NameContext;
 import org.weir.language.grammar.EplParser.PipelineContext;
@@ -50,7 +51,7 @@ public final class EplCompiler {
 
     /** The public streams of all other pipelines are given by name. */
     public static Pipeline compile(String name, String epl, Map<String, Stream> published) {
-        Text.checkSize(epl.getBytes(UTF_8).length);
+        Text.checkSize(epl.getBytes(UTF_8).length, WeirService.MAX_EPL_BYTES);
         return compile(name, epl, Syntax.parse(epl), published, false);
     }
 
@@ -189,6 +190,7 @@ public final class EplCompiler {
                             meaning,
                             label,
                             select,
+                            Column.fields(selection.columns()),
                             limits,
                             checkpoint,
                             place,

@@ -17,6 +17,7 @@ import java.util.Map;
 import org.weir.api.Text;
 import org.weir.api.Trial;
 import org.weir.api.WeirException;
+import org.weir.api.WeirService;
 import org.weir.language.grammar.EplParser.ArgumentContext;
 import org.weir.language.grammar.EplParser.NameContext;
 import org.weir.language.grammar.EplParser.PipelineContext;
@@ -43,7 +44,7 @@ public final class Trials {
     }
 
     public static Trial prepare(String text, Map<String, Stream> published, Trial.Setup setup) {
-        Text.checkSize(text.getBytes(UTF_8).length);
+        Text.checkSize(text.getBytes(UTF_8).length, WeirService.MAX_EPL_BYTES);
         PipelineContext tree = Syntax.parse(text);
         List<StatementContext> statements = tree.statement();
 

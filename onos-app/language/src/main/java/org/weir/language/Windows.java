@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.weir.language.grammar.EplParser.ParameterContext;
 import org.weir.language.grammar.EplParser.WindowContext;
 import org.weir.language.plan.Expr;
@@ -180,7 +181,7 @@ final class Windows {
     }
 
     List<Expr> expressions() {
-        return java.util.stream.Stream.concat(keys.stream(), timestamp.stream()).collect(toList());
+        return Stream.concat(keys.stream(), timestamp.stream()).collect(toList());
     }
 
     Window plan(Projection columns) {

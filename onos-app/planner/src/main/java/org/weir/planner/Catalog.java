@@ -3,14 +3,18 @@ package org.weir.planner;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import java.net.InetAddress;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -27,6 +31,8 @@ public final class Catalog {
 
     private static final Pattern NAME =
             Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_ .()+-]{0,127}");
+
+    private static final Pattern PUBLIC = Pattern.compile("(?i)@public");
 
     /** A stored pipeline that does not compile. It is kept until it is replaced or removed. */
     public static final class Broken {
@@ -49,28 +55,38 @@ public final class Catalog {
         this.broken = broken;
     }
 
-    /** Compiles stored texts, which come in no useful order. */
+    /** Compiles stored texts. */
     public static Catalog load(Map<String, String> texts) {
         Catalog catalog = new Catalog(new LinkedHashMap<>(), new TreeMap<>());
-        Map<String, Stream> published = new HashMap<>();
-        Map<String, String> left = new TreeMap<>(texts);
-        for (int before = -1; before != left.size(); ) {
-            before = left.size();
-            catalog.broken.clear();
-            left.entrySet()
-                    .removeIf(text -> catalog.tryAdd(text.getKey(), text.getValue(), published));
-        }
+        catalog.addAll(texts)
+                .forEach(
+                        (name, refusal) ->
+                                catalog.broken.put(
+                                        name,
+                                        new Broken(
+                                                requireNonNull(texts.get(name)),
+                                                requireNonNull(refusal.getMessage()))));
         return catalog;
     }
 
-    private boolean tryAdd(String name, String epl, Map<String, Stream> published) {
-        try {
-            add(name, epl, published);
-            return true;
-        } catch (WeirException e) {
-            broken.put(name, new Broken(epl, requireNonNull(e.getMessage())));
-            return false;
+    /** Texts come in no useful order, so those that fail are tried again after the others. */
+    private Map<String, WeirException> addAll(Map<String, String> texts) {
+        Map<String, Stream> published = published();
+        Map<String, WeirException> refusals = new TreeMap<>();
+        Set<String> left = new TreeSet<>(texts.keySet());
+        for (int before = -1; before != left.size(); ) {
+            before = left.size();
+            refusals.clear();
+            for (String name : left) {
+                try {
+                    add(name, requireNonNull(texts.get(name)), published);
+                } catch (WeirException e) {
+                    refusals.put(name, e);
+                }
+            }
+            left.retainAll(refusals.keySet());
         }
+        return refusals;
     }
 
     private Program add(String name, String epl, Map<String, Stream> published) {
@@ -108,6 +124,10 @@ public final class Catalog {
                 .or(() -> Optional.ofNullable(broken.get(name)).map(each -> each.epl));
     }
 
+    public Map<String, String> texts() {
+        return Maps.toMap(names(), name -> epl(name).orElseThrow());
+    }
+
     public Map<String, Stream> published() {
         Map<String, Stream> published = new HashMap<>();
         programs.values().forEach(each -> publish(each, published));
@@ -116,15 +136,9 @@ public final class Catalog {
 
     /** Returns a catalog with this pipeline, and with the readers of its streams compiled anew. */
     public Catalog with(String name, String epl) {
-        if (!NAME.matcher(name).matches()) {
-            throw WeirException.invalid(
-                    "a pipeline's name has 1 to 128 letters, digits, spaces and characters of _.()+-,"
-                            + " and starts with a letter, a digit or _");
-        }
+        checkName(name);
         Map<String, Program> readers = readers(name);
-        Catalog next = lacking(name);
-        next.programs.keySet().removeAll(readers.keySet());
-
+        Catalog next = lacking(Sets.union(readers.keySet(), Set.of(name)));
         Map<String, Stream> published = next.published();
         Program added = next.add(name, epl, published);
         for (Program reader : readers.values()) {
@@ -142,6 +156,56 @@ public final class Catalog {
         return next;
     }
 
+    private static void checkName(String name) {
+        if (!NAME.matcher(name).matches()) {
+            throw WeirException.invalid(
+                    "a pipeline's name has 1 to 128 letters, digits, spaces and characters of _.()+-,"
+                            + " and starts with a letter, a digit or _");
+        }
+    }
+
+    /** Returns the keys that only one of two maps has, or whose values differ. */
+    public static Set<String> differing(Map<String, String> one, Map<String, String> other) {
+        return new TreeSet<>(
+                Sets.filter(
+                        Sets.union(one.keySet(), other.keySet()),
+                        key -> !Objects.equals(one.get(key), other.get(key))));
+    }
+
+    /** Returns a catalog of exactly these pipelines, which only have to fit together as a whole. */
+    public Catalog changedTo(Map<String, String> texts) {
+        Set<String> changed = differing(texts(), texts);
+        if (changed.size() <= 1) {
+            String name = Iterables.getFirst(changed, null);
+            return name == null
+                    ? this
+                    : texts.containsKey(name) ? with(name, texts.get(name)) : without(name);
+        }
+        Set<String> stale = new HashSet<>(changed);
+        changed.stream()
+                .filter(programs::containsKey)
+                .forEach(name -> stale.addAll(readers(name).keySet()));
+        Catalog next = lacking(stale);
+        Map<String, String> anew = Maps.filterKeys(texts, stale::contains);
+        Map<String, WeirException> refusals = next.addAll(anew);
+        // A reader fails when the pipeline that it reads does, so that one is named first.
+        refusals.keySet().stream()
+                .min(Comparator.comparing(name -> !PUBLIC.matcher(texts.get(name)).find()))
+                .ifPresent(
+                        name -> {
+                            throw requireNonNull(refusals.get(name)).within(name);
+                        });
+        for (String name : anew.keySet()) {
+            try {
+                checkName(name);
+                Conflicts.check(next.find(name).orElseThrow(), next.programs.values());
+            } catch (WeirException e) {
+                throw e.within(name);
+            }
+        }
+        return next;
+    }
+
     public Catalog without(String name) {
         Set<String> readers = readers(name).keySet();
         if (!readers.isEmpty()) {
@@ -152,13 +216,13 @@ public final class Catalog {
                             readers.iterator().next(),
                             readers.size() == 1 ? "" : " and " + (readers.size() - 1) + " more"));
         }
-        return lacking(name);
+        return lacking(Set.of(name));
     }
 
-    private Catalog lacking(String name) {
+    private Catalog lacking(Set<String> names) {
         Catalog copy = new Catalog(new LinkedHashMap<>(programs), new TreeMap<>(broken));
-        copy.programs.remove(name);
-        copy.broken.remove(name);
+        names.forEach(copy.programs::remove);
+        names.forEach(copy.broken::remove);
         return copy;
     }
 

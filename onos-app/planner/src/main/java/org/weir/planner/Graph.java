@@ -47,6 +47,7 @@ public final class Graph {
     final Map<InetAddress, NextHop> receivers = new LinkedHashMap<>();
 
     private final Map<String, Map<Long, Step>> members;
+    private final Map<Long, List<Long>> resolved;
     private final Map<Long, Stage> stageOfNode = new HashMap<>();
     private final ListMultimap<Long, Node> readers = ArrayListMultimap.create();
 
@@ -56,13 +57,14 @@ public final class Graph {
         this.nodes = linker.nodes;
         this.instances = linker.instances;
         this.members = linker.members;
+        this.resolved = linker.resolved;
         this.stages = Staging.cut(nodes);
         stages.forEach(stage -> stage.nodes.forEach(node -> stageOfNode.put(node.id, stage)));
 
         for (Program program : catalog.programs()) {
             program.receivers.forEach(each -> receivers.put(each.endpoint.address, each.nextHop));
             if (!stages.isEmpty() || !program.treeEnds.isEmpty()) {
-                addEgress(program, linker);
+                addEgress(program);
                 stagesOf(program).forEach(stage -> stage.pipelines.add(program.pipeline.name));
             }
         }
@@ -88,6 +90,11 @@ public final class Graph {
 
     Node node(long id) {
         return requireNonNull(nodes.get(id));
+    }
+
+    /** Returns the operators that stand for one as written. A schema without a source has none. */
+    List<Long> resolved(long written) {
+        return resolved.getOrDefault(written, List.of());
     }
 
     /** Returns null for an operator of the ingress, and for an encoder. */
@@ -125,10 +132,10 @@ public final class Graph {
      * An encoder after a stage runs near its receiver, where rows are put in order once more. So a
      * receiver notices no move.
      */
-    private void addEgress(Program program, Linker linker) {
+    private void addEgress(Program program) {
         Set<Long> remote = new HashSet<>(program.treeEnds);
         program.sinks.entries().stream()
-                .filter(each -> stageOfNode.containsKey(linker.resolved(each.getKey()).get(0)))
+                .filter(each -> stageOfNode.containsKey(resolved(each.getKey()).get(0)))
                 .forEach(each -> remote.add(each.getValue()));
         for (Map.Entry<Long, Collection<Long>> statement : program.sinks.asMap().entrySet()) {
             List<Node> encoders =
@@ -137,8 +144,7 @@ public final class Graph {
                             .sorted()
                             .map(this::node)
                             .collect(toList());
-            for (long id :
-                    encoders.isEmpty() ? List.<Long>of() : linker.resolved(statement.getKey())) {
+            for (long id : encoders.isEmpty() ? List.<Long>of() : resolved(statement.getKey())) {
                 addLane(statement.getKey(), node(id), encoders);
             }
         }

@@ -33,7 +33,7 @@ final class Linker {
     final Map<Long, Long> instances = new HashMap<>();
 
     /** The operators that stand for one as written. There are several after shards. */
-    private final Map<Long, List<Long>> resolved = new HashMap<>();
+    final Map<Long, List<Long>> resolved = new HashMap<>();
 
     private final Layout layout;
     private final Predicate<Set<Long>> isUntouched;
@@ -53,10 +53,6 @@ final class Linker {
         addSources(catalog);
         Map<Stream, BitSet> used = usedFields(catalog);
         catalog.programs().forEach(program -> new Part(program).link(used));
-    }
-
-    List<Long> resolved(long written) {
-        return requireNonNull(resolved.get(written));
     }
 
     /** Originals pass only if every schema at the address mirrors. */

@@ -24,11 +24,24 @@ public final class Load {
     /** The latest counters of each operator with state. */
     final Map<Long, Map<String, Long>> states;
 
+    /** Whether an operator without a rate has the rate 0, so that nothing is to be estimated. */
+    final boolean isExact;
+
     public Load(
             Table<Long, Long, Double> rates,
             Set<Long> heard,
             Map<Long, Double> sizes,
             Map<Long, Map<String, Long>> states) {
+        this(rates, heard, sizes, states, false);
+    }
+
+    private Load(
+            Table<Long, Long, Double> rates,
+            Set<Long> heard,
+            Map<Long, Double> sizes,
+            Map<Long, Map<String, Long>> states,
+            boolean isExact) {
+        this.isExact = isExact;
         this.rates = HashBasedTable.create(rates);
         this.heard = Set.copyOf(heard);
         this.sizes = Map.copyOf(sizes);
@@ -38,6 +51,10 @@ public final class Load {
     /** Forgets the sources that have gone, so that they start with estimates if they come back. */
     public Load of(Graph graph) {
         return new Load(rates, Sets.filter(heard, graph.nodes::containsKey), sizes, states);
+    }
+
+    public Load exactly(Table<Long, Long, Double> allRates) {
+        return new Load(allRates, heard, sizes, states, true);
     }
 
     Optional<Long> gauge(long id, String name) {

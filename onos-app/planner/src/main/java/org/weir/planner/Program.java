@@ -45,6 +45,9 @@ public final class Program {
     /** The encoders that each statement's last operator feeds. */
     final SetMultimap<Long, Long> sinks = LinkedHashMultimap.create();
 
+    /** By the id of each one's last operator. */
+    final Map<Long, Query> statements = new LinkedHashMap<>();
+
     int statefulOperators;
 
     /** In milliseconds. */
@@ -71,6 +74,7 @@ public final class Program {
         ListMultimap<Stream, Long> writers = LinkedListMultimap.create();
         for (Query query : pipeline.queries) {
             long id = addSelect(query);
+            statements.put(id, query);
             if (query.target != null && query.target.writers > 1) {
                 writers.put(query.target, id);
             }

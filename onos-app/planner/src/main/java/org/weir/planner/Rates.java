@@ -78,8 +78,9 @@ final class Rates {
     }
 
     boolean isMeasured(long id) {
-        return load.rates.containsRow(id)
-                && !Collections.disjoint(Graph.sourcesOf(id, graph.nodes), load.heard);
+        return load.isExact
+                || (load.rates.containsRow(id)
+                        && !Collections.disjoint(Graph.sourcesOf(id, graph.nodes), load.heard));
     }
 
     Flow of(long id) {
@@ -97,6 +98,8 @@ final class Rates {
         rates.entrySet().removeIf(each -> each.getKey() == Topology.NONE || each.getValue() == 0);
         if (!rates.isEmpty()) {
             return of(rates, false);
+        } else if (load.isExact) {
+            return new Flow(0, guess);
         }
         Flow estimate = estimate(node);
         return new Flow(

@@ -40,30 +40,49 @@ public final class Reports {
     }
 
     public Explanation explain(Program program, String trouble) {
+        List<Routes.Route> ways = routes.of(program);
+        Set<Long> sources = sourcesOf(program);
+        return new Explanation(
+                program.pipeline.name,
+                stages(program, sources),
+                Lists.transform(
+                        ways,
+                        route ->
+                                new Explanation.Path(
+                                        route.from,
+                                        route.to,
+                                        Lists.transform(route.links, this::ends),
+                                        Math.round(route.rate))),
+                traffic(program, ways, sources),
+                Tap.allOf(graph, program).keySet(),
+                trouble);
+    }
+
+    private Set<Long> sourcesOf(Program program) {
         Set<Long> sources = new HashSet<>();
         graph.members(program)
                 .keySet()
                 .forEach(id -> sources.addAll(Graph.sourcesOf(id, graph.nodes)));
-        List<Explanation.Path> paths = new ArrayList<>();
-        double traffic = 0;
-        for (Routes.Route route : routes.of(program)) {
-            traffic += route.rate * (cost(route.links) + (route.endsAtHost ? 1 : 0));
-            paths.add(
-                    new Explanation.Path(
-                            route.from,
-                            route.to,
-                            Lists.transform(route.links, this::ends),
-                            Math.round(route.rate)));
-        }
-        return new Explanation(
-                program.pipeline.name,
-                stages(program, sources),
-                paths,
-                new Explanation.Traffic(
-                        Math.round(traffic),
-                        Math.round(brokerTraffic(program, sources)),
-                        sources.stream().anyMatch(rates::isMeasured)),
-                trouble);
+        return sources;
+    }
+
+    public Explanation.Traffic traffic(Program program) {
+        return traffic(program, routes.of(program), sourcesOf(program));
+    }
+
+    private Explanation.Traffic traffic(
+            Program program, List<Routes.Route> ways, Set<Long> sources) {
+        return new Explanation.Traffic(
+                Math.round(
+                        ways.stream()
+                                .mapToDouble(
+                                        route ->
+                                                route.rate
+                                                        * (cost(route.links)
+                                                                + (route.endsAtHost ? 1 : 0)))
+                                .sum()),
+                Math.round(brokerTraffic(program, sources)),
+                sources.stream().anyMatch(rates::isMeasured));
     }
 
     private double cost(List<Integer> links) {
@@ -154,7 +173,7 @@ public final class Reports {
                                                 Routes.EGRESS,
                                                 names(at),
                                                 egress.get(at),
-                                                new Demand(0, 0))));
+                                                Demand.NONE)));
         return stages;
     }
 
@@ -232,6 +251,10 @@ public final class Reports {
                                     demands.stream().mapToLong(each -> each.stateBytes).sum()),
                             situation.settings.capacity(dpid)));
         }
+        return new NetworkStatus(switches, links());
+    }
+
+    public List<NetworkStatus.Link> links() {
         double[] used = new double[topology.linkCount()];
         routes.all().forEach(route -> route.links.forEach(link -> used[link] += route.rate));
         List<NetworkStatus.Link> links = new ArrayList<>();
@@ -243,6 +266,6 @@ public final class Reports {
                             topology.link(i).state == Network.Link.State.LIVE,
                             Math.round(used[i])));
         }
-        return new NetworkStatus(switches, links);
+        return links;
     }
 }

@@ -51,6 +51,6 @@ public final class Settings {
     }
 
     Demand capacity(long dpid) {
-        return capacities.getOrDefault(dpid, new Demand(0, 0));
+        return capacities.getOrDefault(dpid, Demand.NONE);
     }
 }

@@ -15,11 +15,14 @@ import javax.ws.rs.PUT;
 import javax.ws.rs.Path;
 import javax.ws.rs.PathParam;
 import javax.ws.rs.QueryParam;
+import javax.ws.rs.core.Context;
+import javax.ws.rs.core.HttpHeaders;
 import javax.ws.rs.core.Response;
 import org.weir.api.Json;
+import org.weir.api.PipelineStatus;
+import org.weir.api.Precondition;
 import org.weir.api.Text;
 import org.weir.api.Trial;
-import org.weir.api.WeirException;
 
 /** A body is read whatever its media type, since that is seldom set right for EPL. */
 @Path("v1")
@@ -32,15 +35,33 @@ public class PipelinesResource {
 
     @POST
     @Path("pipelines")
-    public Response post(InputStream body) throws IOException {
+    public Response post(
+            @QueryParam("dry_run") String dryRun, @Context HttpHeaders headers, InputStream body)
+            throws IOException {
         JsonNode pipeline = Json.readObject(Text.read(body));
-        return json(weir().apply(text(pipeline, "name"), text(pipeline, "epl")));
+        return apply(Json.text(pipeline, "name"), Json.text(pipeline, "epl"), dryRun, headers);
     }
 
     @PUT
     @Path("pipelines/{name}")
-    public Response put(@PathParam("name") String name, InputStream body) throws IOException {
-        return json(weir().apply(name, eplIn(body)));
+    public Response put(
+            @PathParam("name") String name,
+            @QueryParam("dry_run") String dryRun,
+            @Context HttpHeaders headers,
+            InputStream body)
+            throws IOException {
+        return apply(name, eplIn(body), dryRun, headers);
+    }
+
+    private static Response apply(String name, String epl, String dryRun, HttpHeaders headers) {
+        Precondition expected = Views.precondition(headers);
+        return Views.flag("dry_run", dryRun)
+                ? json(weir().dryRun(name, epl, expected))
+                : status(weir().apply(name, epl, expected));
+    }
+
+    private static Response status(PipelineStatus pipeline) {
+        return json(pipeline, pipeline.version);
     }
 
     @GET
@@ -59,47 +80,29 @@ public class PipelinesResource {
     /** Takes the EPL itself, or a JSON object that holds it. No EPL starts with a brace. */
     private static String eplIn(InputStream body) throws IOException {
         String text = Text.read(body);
-        return text.stripLeading().startsWith("{") ? text(Json.readObject(text), "epl") : text;
-    }
-
-    private static String text(JsonNode object, String key) {
-        if (!object.path(key).isTextual()) {
-            throw WeirException.invalid("the object needs a string '" + key + "'");
-        }
-        return object.path(key).asText();
+        return text.stripLeading().startsWith("{") ? Json.text(Json.readObject(text), "epl") : text;
     }
 
     @GET
     @Path("pipelines/{name}")
     public Response get(@PathParam("name") String name) {
-        return json(weir().pipeline(name));
+        return status(weir().pipeline(name));
     }
 
     @GET
     @Path("pipelines/{name}/epl")
     public Response epl(@PathParam("name") String name) {
-        return Response.ok(weir().epl(name), "text/plain; charset=utf-8")
-                .header("X-Content-Type-Options", "nosniff")
+        String epl = weir().epl(name);
+        return Response.ok(epl, "text/plain; charset=utf-8")
+                .tag(Precondition.versionOf(epl))
                 .build();
     }
 
     @DELETE
     @Path("pipelines/{name}")
-    public Response remove(@PathParam("name") String name) {
-        weir().remove(name);
+    public Response remove(@PathParam("name") String name, @Context HttpHeaders headers) {
+        weir().remove(name, Views.precondition(headers));
         return Response.noContent().build();
-    }
-
-    @GET
-    @Path("pipelines/{name}/stats")
-    public Response statistics(@PathParam("name") String name) {
-        return json(weir().statistics(name));
-    }
-
-    @GET
-    @Path("stats")
-    public Response allStatistics() {
-        return json(weir().statistics(null));
     }
 
     @POST

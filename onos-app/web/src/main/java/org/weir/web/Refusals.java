@@ -1,35 +1,31 @@
 package org.weir.web;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
+import javax.ws.rs.core.MediaType;
 import javax.ws.rs.core.Response;
-import javax.ws.rs.core.Response.Status;
 import javax.ws.rs.ext.ExceptionMapper;
-import org.weir.api.WeirException;
+import org.weir.api.Json;
 
 /** Writes a refusal as ONOS writes its own, and adds the place of the fault. */
-public class Refusals implements ExceptionMapper<WeirException> {
-    private static final Map<WeirException.Kind, Status> STATUSES =
-            Map.of(
-                    WeirException.Kind.INVALID, Status.BAD_REQUEST,
-                    WeirException.Kind.NOT_FOUND, Status.NOT_FOUND,
-                    WeirException.Kind.CONFLICT, Status.CONFLICT,
-                    WeirException.Kind.TOO_LARGE, Status.REQUEST_ENTITY_TOO_LARGE,
-                    WeirException.Kind.UNAVAILABLE, Status.SERVICE_UNAVAILABLE);
-
+public class Refusals implements ExceptionMapper<Exception> {
     @Override
-    public Response toResponse(WeirException refusal) {
-        Status status = requireNonNull(STATUSES.get(refusal.kind));
+    public Response toResponse(Exception failure) {
+        Refusal refusal = new Refusal(failure);
         Map<String, Object> body = new LinkedHashMap<>();
-        body.put("code", status.getStatusCode());
-        body.put("message", requireNonNull(refusal.getMessage()));
-        body.put("reason", refusal.reason);
-        if (refusal.line > 0) {
-            body.put("line", refusal.line);
-            body.put("column", refusal.column);
+        body.put("code", refusal.response.getStatus());
+        body.put("message", requireNonNull(refusal.cause.getMessage()));
+        body.put("reason", refusal.cause.reason);
+        if (refusal.cause.line > 0) {
+            body.put("line", refusal.cause.line);
+            body.put("column", refusal.cause.column);
         }
-        return Views.json(status, body);
+        return Response.fromResponse(refusal.response)
+                .type(MediaType.APPLICATION_JSON_TYPE)
+                .entity(Json.write(body).getBytes(UTF_8))
+                .build();
     }
 }

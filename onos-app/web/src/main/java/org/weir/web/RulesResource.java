@@ -5,6 +5,7 @@ import static org.weir.web.Views.weir;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.math.BigInteger;
 import java.util.Locale;
 import java.util.Map;
 import javax.ws.rs.GET;
@@ -13,6 +14,7 @@ import javax.ws.rs.Path;
 import javax.ws.rs.PathParam;
 import javax.ws.rs.core.Response;
 import org.weir.api.RuleCommand;
+import org.weir.api.SwitchNames;
 import org.weir.api.Text;
 
 /** Single rules, at the routes of Ryu's REST app. */
@@ -27,8 +29,10 @@ public class RulesResource {
     }
 
     @GET
-    @Path("flow/{dpid: [0-9]+}")
+    @Path("flow/{dpid}")
     public Response list(@PathParam("dpid") String dpid) {
-        return json(Map.of(dpid, weir().rules(Long.parseUnsignedLong(dpid))));
+        long id =
+                dpid.matches("[0-9]+") ? new BigInteger(dpid).longValue() : SwitchNames.parse(dpid);
+        return json(Map.of(dpid, weir().rules(id)));
     }
 }

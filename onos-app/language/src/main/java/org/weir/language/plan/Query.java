@@ -19,6 +19,9 @@ public final class Query {
 
     public final Select select;
 
+    /** Of its rows. */
+    public final List<Field> fields;
+
     /** Limits on its state, by the names that the clauses of an operator have. */
     public final Map<String, Object> limits;
 
@@ -34,6 +37,7 @@ public final class Query {
             String meaning,
             String label,
             Select select,
+            List<Field> fields,
             Map<String, Object> limits,
             Optional<Long> checkpoint,
             Place place,
@@ -43,6 +47,7 @@ public final class Query {
         this.meaning = meaning;
         this.label = label;
         this.select = select;
+        this.fields = List.copyOf(fields);
         this.limits = ImmutableMap.copyOf(limits);
         this.checkpoint = checkpoint;
         this.place = place;

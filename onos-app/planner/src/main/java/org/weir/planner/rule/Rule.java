@@ -5,6 +5,9 @@ import com.google.common.io.BaseEncoding;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import org.weir.api.Json;
+import org.weir.api.Precondition;
 import org.weir.api.WeirException;
 import org.weir.language.plan.NextHop;
 import org.weir.planner.Network;
@@ -18,10 +21,13 @@ public final class Rule {
     /** OpenFlow's default. Ryu's, 0, would put a rule below all of ONOS's own. */
     private static final int DEFAULT_PRIORITY = 0x8000;
 
+    private static final Pattern NAME =
+            Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_.-]{0,127}");
     private static final int LAST_TABLE = 253;
     private static final int ALL_TABLES = 255;
     private static final List<String> KEYS =
             List.of(
+                    "name",
                     "dpid",
                     "table_id",
                     "priority",
@@ -34,6 +40,7 @@ public final class Rule {
                     "hard_timeout");
 
     public final ObjectNode entry;
+    public final String name;
     public final long dpid;
 
     private final int table;
@@ -44,7 +51,7 @@ public final class Rule {
     private final RuleActions actions;
 
     public Rule(ObjectNode entry) {
-        Values.checkKeys("a flow entry", entry, KEYS);
+        Json.checkKeys("a flow entry", entry, KEYS);
         this.entry = entry;
         this.dpid = Values.unsigned("dpid", entry.path("dpid"));
         this.table = number("table_id", 0, ALL_TABLES);
@@ -56,6 +63,10 @@ public final class Rule {
                         : 0;
         this.match = RuleMatch.complete(RuleMatch.read(entry.path("match")));
         this.actions = new RuleActions(entry.path("actions"), match);
+        this.name = entry.has("name") ? Json.text(entry, "name") : usualName();
+        if (!NAME.matcher(name).matches()) {
+            throw Json.bad("a rule's name", name, "1 to 128 letters, digits and characters of _.-");
+        }
         if (number("idle_timeout", 0, 0xffff) != 0 || number("hard_timeout", 0, 0xffff) != 0) {
             throw WeirException.invalid(
                     "a rule stays until it is deleted, so its time-outs must be 0");
@@ -66,9 +77,13 @@ public final class Rule {
         return entry.has(key) ? (int) Values.number(key, entry.get(key), 0, most) : fallback;
     }
 
+    private String usualName() {
+        return "rule-" + Precondition.versionOf(key());
+    }
+
     void checkTable() {
         if (table > LAST_TABLE || (table >= Tables.EDGE && table <= Tables.LABEL)) {
-            throw Values.bad(
+            throw Json.bad(
                     "table_id",
                     table,
                     "at most "

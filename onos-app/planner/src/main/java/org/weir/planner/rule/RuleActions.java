@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import javax.annotation.Nullable;
+import org.weir.api.Json;
 import org.weir.api.WeirException;
 import org.weir.language.plan.NextHop;
 import org.weir.planner.Network;
@@ -64,7 +65,7 @@ final class RuleActions {
     RuleActions(JsonNode json, Match match) {
         this.match = match;
         if (!json.isMissingNode() && (!json.isArray() || json.size() > MOST)) {
-            throw Values.bad("actions", json, "a list of at most " + MOST);
+            throw Json.bad("actions", json, "a list of at most " + MOST);
         }
         json.forEach(this::read);
         if (window != null) {
@@ -111,7 +112,7 @@ final class RuleActions {
         } else if (type.startsWith("set_") && SETTABLE.matcher(type.substring(4)).matches()) {
             addRewrite(type.substring(4), argument(action, type.substring(4)));
         } else {
-            throw Values.bad(
+            throw Json.bad(
                     "an action's type",
                     action.path("type"),
                     "SET_MIN, SET_MAX, SET_CMP, SET_MOV_MAX, SET_WIN, SET_WIN_MAX, SET_NW_DST, SET_DL_DST,"
@@ -120,9 +121,9 @@ final class RuleActions {
     }
 
     private static JsonNode argument(JsonNode action, String ownName) {
-        Values.checkKeys("an action", action, List.of("type", "val", "value", ownName));
+        Json.checkKeys("an action", action, List.of("type", "val", "value", ownName));
         if (action.size() > 2) {
-            throw Values.bad("an action", action, "a type and one argument");
+            throw Json.bad("an action", action, "a type and one argument");
         }
         return action.path(action.has(ownName) ? ownName : action.has("val") ? "val" : "value");
     }
@@ -157,7 +158,7 @@ final class RuleActions {
                 named != null ? named : Values.number("the port of OUTPUT", node, 1, 0xffffffffL);
         if (number >= FIRST_RESERVED
                 && !PORTS.containsValue((int) (number > 0xffff ? number - 0xffff0000L : number))) {
-            throw Values.bad("the port of OUTPUT", node, "a port of the switch");
+            throw Json.bad("the port of OUTPUT", node, "a port of the switch");
         }
         int port = (int) (number >= FIRST_RESERVED ? number | 0xffff0000L : number);
         hasOutput = true;
@@ -169,7 +170,7 @@ final class RuleActions {
 
     private void addRewrite(String name, JsonNode node) {
         if (!SETTABLE.matcher(name).matches()) {
-            throw Values.bad("the field to set", name, "a MAC address, an IP address or a port");
+            throw Json.bad("the field to set", name, "a MAC address, an IP address or a port");
         }
         Oxm field = RuleMatch.field(name, match);
         byte[] value = Values.of(field, name, node);

@@ -3,6 +3,8 @@ package org.weir.planner.rule;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -10,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.weir.api.Json;
 import org.weir.api.RuleCommand;
 import org.weir.api.WeirException;
 import org.weir.language.plan.NextHop;
@@ -24,6 +28,36 @@ public final class RuleBook {
 
     public Map<String, Rule> byKey() {
         return Collections.unmodifiableMap(rules);
+    }
+
+    /** The opposite of {@link #byName}. */
+    public static RuleBook named(Map<String, JsonNode> entries) {
+        RuleBook book = new RuleBook(List.of());
+        entries.forEach(
+                (name, entry) -> {
+                    if (!entry.isObject()) {
+                        throw Json.bad("a flow entry", entry, "a JSON object");
+                    }
+                    Rule rule = new Rule(((ObjectNode) entry).deepCopy().put("name", name));
+                    rule.checkTable();
+                    Rule twin = book.rules.put(rule.key(), rule);
+                    if (twin != null) {
+                        throw WeirException.conflict(
+                                "the rules '"
+                                        + twin.name
+                                        + "' and '"
+                                        + name
+                                        + "' have the same match and priority");
+                    }
+                });
+        return book;
+    }
+
+    public Map<String, JsonNode> byName() {
+        return rules.values().stream()
+                .collect(
+                        Collectors.toMap(
+                                rule -> rule.name, rule -> rule.entry.deepCopy().without("name")));
     }
 
     public List<Rule> on(long dpid) {
@@ -43,6 +77,13 @@ public final class RuleBook {
         switch (command) {
             case ADD:
                 given.checkTable();
+                if (next.stream()
+                        .anyMatch(
+                                rule ->
+                                        rule.name.equals(given.name)
+                                                && !rule.key().equals(given.key()))) {
+                    throw WeirException.conflict("another rule is called '" + given.name + "'");
+                }
                 next.add(given);
                 break;
             case MODIFY:

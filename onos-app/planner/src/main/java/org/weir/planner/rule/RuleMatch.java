@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import org.weir.api.Json;
 import org.weir.api.WeirException;
 import org.weir.planner.flow.Match;
 import org.weir.planner.flow.Oxm;
@@ -68,7 +69,7 @@ final class RuleMatch {
         if (json.isMissingNode()) {
             return Match.ANY;
         }
-        Values.checkKeys("the match", json, FIELDS.keySet());
+        Json.checkKeys("the match", json, FIELDS.keySet());
         List<String> keys = Lists.newArrayList(json.fieldNames());
         keys.sort(Comparator.comparing(key -> requireNonNull(FIELDS.get(key))));
 
@@ -147,7 +148,7 @@ final class RuleMatch {
         boolean isPrefix = node.asText().endsWith("*");
         String type = node.asText().substring(0, node.asText().length() - (isPrefix ? 1 : 0));
         if (node.isNull() || !type.matches("[ -~&&[^,]]{1,16}")) {
-            throw Values.bad("e_type", node, "1 to 16 ASCII characters, and no comma");
+            throw Json.bad("e_type", node, "1 to 16 ASCII characters, and no comma");
         }
         byte[] value = Arrays.copyOf(type.getBytes(UTF_8), field.width);
         return match.with(

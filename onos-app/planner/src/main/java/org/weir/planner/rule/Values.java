@@ -3,11 +3,9 @@ package org.weir.planner.rule;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.net.InetAddresses;
 import java.math.BigInteger;
-import java.util.Collection;
 import java.util.Locale;
-import java.util.TreeSet;
 import java.util.regex.Pattern;
-import org.weir.api.WeirException;
+import org.weir.api.Json;
 import org.weir.planner.flow.Oxm;
 
 /** Reads values as Ryu's JSON has them, where a number may be a string, in any base. */
@@ -18,12 +16,6 @@ final class Values {
             BigInteger.ONE.shiftLeft(Long.SIZE).subtract(BigInteger.ONE);
 
     private Values() {}
-
-    static WeirException bad(String key, Object value, String expected) {
-        String text = com.google.common.base.Ascii.truncate(value.toString(), 60, "...");
-        return WeirException.invalid(
-                key + " must be " + expected + ", not " + (text.isEmpty() ? "missing" : text));
-    }
 
     static long number(String key, JsonNode node, long least, long most) {
         return number(key, node, BigInteger.valueOf(least), BigInteger.valueOf(most));
@@ -48,7 +40,7 @@ final class Values {
                 return value.longValue();
             }
         }
-        throw bad(key, node, "a whole number from " + least + " to " + most);
+        throw Json.bad(key, node, "a whole number from " + least + " to " + most);
     }
 
     /** Reads a field's value, without a mask. */
@@ -58,7 +50,7 @@ final class Values {
             case ETH_SRC:
             case ETH_DST:
                 if (!MAC.matcher(text).matches()) {
-                    throw bad(key, node, "a MAC address");
+                    throw Json.bad(key, node, "a MAC address");
                 }
                 return field.bytes(Long.parseLong(text.replaceAll("[:-]", ""), 16));
             case IPV4_SRC:
@@ -70,7 +62,7 @@ final class Values {
                                 ? InetAddresses.forString(text).getAddress()
                                 : new byte[0];
                 if (address.length != field.width) {
-                    throw bad(
+                    throw Json.bad(
                             key,
                             node,
                             field.width == Integer.BYTES ? "an IPv4 address" : "an IPv6 address");
@@ -82,21 +74,5 @@ final class Values {
             default:
                 return field.bytes(number(key, node, 0, (1L << (Byte.SIZE * field.width)) - 1));
         }
-    }
-
-    static void checkKeys(String what, JsonNode object, Collection<String> known) {
-        if (!object.isObject()) {
-            throw bad(what, object, "a JSON object");
-        }
-        object.fieldNames()
-                .forEachRemaining(
-                        key -> {
-                            if (!known.contains(key)) {
-                                throw bad(
-                                        "a key of " + what,
-                                        key,
-                                        "one of " + String.join(", ", new TreeSet<>(known)));
-                            }
-                        });
     }
 }

@@ -1,0 +1,88 @@
+package org.weir.api;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Maps;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Everything that users have asked for. Immutable. */
+public final class Configuration {
+    public static final int MAX_BYTES = 16 << 20;
+
+    /** Their EPL, by name. */
+    public final Map<String, String> pipelines;
+
+    /** Flow entries in Ryu's JSON, by name. */
+    public final Map<String, JsonNode> rules;
+
+    /** By device. A limit of 0 is none. */
+    public final Map<String, Demand> capacities;
+
+    public Configuration(
+            Map<String, String> pipelines,
+            Map<String, JsonNode> rules,
+            Map<String, Demand> capacities) {
+        this.pipelines = ImmutableSortedMap.copyOf(pipelines);
+        this.rules = ImmutableSortedMap.copyOf(rules);
+        this.capacities =
+                ImmutableSortedMap.copyOf(
+                        Maps.filterValues(capacities, each -> !Demand.NONE.equals(each)));
+    }
+
+    /** Reads what {@link Json#write} makes of one. */
+    public static Configuration read(String text) {
+        JsonNode json = Json.readObject(text);
+        Json.checkKeys("a configuration", json, List.of("pipelines", "rules", "capacities"));
+        Map<String, Demand> capacities = new HashMap<>();
+        members(json, "capacities")
+                .forEach(
+                        (device, capacity) ->
+                                capacities.put(
+                                        SwitchNames.of(SwitchNames.parse(device)),
+                                        Demand.read(capacity)));
+        return new Configuration(
+                Maps.transformEntries(
+                        members(json, "pipelines"),
+                        (name, epl) -> Json.text(json.path("pipelines"), name)),
+                members(json, "rules"),
+                capacities);
+    }
+
+    private static Map<String, JsonNode> members(JsonNode json, String key) {
+        if (json.has(key) && !json.get(key).isObject()) {
+            throw Json.bad(key, json.get(key), "a JSON object");
+        }
+        return Maps.toMap(json.path(key).fieldNames(), json.path(key)::get);
+    }
+
+    public String version() {
+        return Precondition.versionOf(Json.write(this));
+    }
+
+    public Configuration withPipelines(Map<String, String> others) {
+        return new Configuration(others, rules, capacities);
+    }
+
+    public Configuration withCapacity(String device, Demand capacity) {
+        return new Configuration(
+                pipelines,
+                rules,
+                join(capacities, Map.of(SwitchNames.of(SwitchNames.parse(device)), capacity)));
+    }
+
+    /** What the other has under the same name replaces this one's. */
+    public Configuration plus(Configuration other) {
+        return new Configuration(
+                join(pipelines, other.pipelines),
+                join(rules, other.rules),
+                join(capacities, other.capacities));
+    }
+
+    private static <T> Map<String, T> join(Map<String, T> first, Map<String, T> second) {
+        Map<String, T> both = new HashMap<>(first);
+        both.putAll(second);
+        return both;
+    }
+}
