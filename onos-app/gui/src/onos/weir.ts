@@ -22,6 +22,7 @@ function addOverlay(
   overlays: { register(overlay: object): void },
   sockets: Sockets,
   flash: { flash(text: string): void },
+  root: { $on(event: string, listener: () => void): void },
 ): void {
   let names: string[] = [];
   let shown: string | undefined;
@@ -42,6 +43,8 @@ function addOverlay(
     },
   };
 
+  // ONOS does not deactivate an overlay when the user leaves the topology.
+  root.$on("$routeChangeStart", () => clearInterval(timer));
   overlays.register({
     overlayId: "weir",
     glyphId: "m_intentTraffic",
@@ -68,6 +71,6 @@ function addOverlay(
 angular
   .module("ovWeir", [])
   .controller("OvWeirCtrl", ["$scope", "ThemeService", showPage])
-  .run(["TopoOverlayService", "WebSocketService", "FlashService", addOverlay]);
+  .run(["TopoOverlayService", "WebSocketService", "FlashService", "$rootScope", addOverlay]);
 
 export {};

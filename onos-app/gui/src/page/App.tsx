@@ -120,7 +120,11 @@ function Workspace({ user: { mayChange }, pipelines, network, moves, notices }: 
         )}
         <Card
           title="Topology"
-          tools={<span class="muted">Choose a switch to drain or limit it.</span>}
+          tools={
+            <span class="muted">
+              Rates are of all pipelines. Choose a switch to drain or limit it.
+            </span>
+          }
         >
           <Topology
             network={network}

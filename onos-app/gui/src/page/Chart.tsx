@@ -11,6 +11,11 @@ export interface ChartKind {
   format: (value: number) => string;
 }
 
+function timeSpan({ data: [times] }: uPlot): [number, number] {
+  const last = times[times.length - 1] ?? Date.now() / 1000;
+  return [Math.min(times[0] ?? last, last - LEAST_SECONDS), last];
+}
+
 function options({ labels, format }: ChartKind, host: HTMLElement): uPlot.Options {
   const colour = (name: string) => () => getComputedStyle(host).getPropertyValue(`--${name}`);
   const axis = {
@@ -24,7 +29,7 @@ function options({ labels, format }: ChartKind, host: HTMLElement): uPlot.Option
     height: HEIGHT,
     cursor: { drag: { x: false }, y: false },
     scales: {
-      x: { range: (_, first, last) => [Math.min(first, last - LEAST_SECONDS), last] },
+      x: { range: timeSpan },
       y: { range: (_, least, most) => [Math.min(0, least), Math.max(1, most * 1.1)] },
     },
     axes: [
