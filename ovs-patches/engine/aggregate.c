@@ -61,7 +61,7 @@ weir_aggregate_growth(const struct weir_aggregate *a)
 }
 
 /* Knuth's sum of two doubles keeps the part that rounding would lose. */
-static struct weir_wide
+static inline struct weir_wide
 wide_add(struct weir_wide a, struct weir_wide b)
 {
     double sum = a.high + b.high;
@@ -201,13 +201,11 @@ order_of(const struct weir_aggregate *a)
     return goes_by_arrival(a) ? WEIR_BY_SERIAL : (int) a->type;
 }
 
-void
-weir_tally_enter(struct weir_tally *t, const struct weir_aggregate *a,
-                 const struct weir_value row[], struct weir_branch branches[],
-                 struct weir_arena *arena)
+static void
+enter(struct weir_tally *t, const struct weir_aggregate *a,
+      const struct weir_value *value, struct weir_branch branches[],
+      struct weir_arena *arena)
 {
-    const struct weir_value *value = &row[a->field];
-
     if (is_skipped(a, value)) {
         return;
     }
@@ -228,6 +226,43 @@ weir_tally_enter(struct weir_tally *t, const struct weir_aggregate *a,
                         weir_sketch_cell(sketch_kind(a), a->type, value));
     } else if (t->count == 1 || is_better(t, a, value)) {
         choose(t, a, value, arena);
+    }
+}
+
+void
+weir_tally_enter(struct weir_tally *t, const struct weir_aggregate *a,
+                 const struct weir_value row[], struct weir_branch branches[],
+                 struct weir_arena *arena)
+{
+    enter(t, a, &row[a->field], branches, arena);
+}
+
+bool
+weir_aggregate_is_plain(const struct weir_aggregate *a)
+{
+    return (a->function < WEIR_MIN
+            || (a->function <= WEIR_LAST && a->type != WEIR_STRING
+                && !a->has_tree));
+}
+
+void
+weir_tallies_enter(struct weir_tally *const tallies[], size_t index,
+                   const struct weir_aggregate *a, struct weir_vector values,
+                   weir_rows rows)
+{
+    bool adds_reals = ((a->function == WEIR_SUM || a->function == WEIR_AVG)
+                       && weir_type_is_real(a->type));
+
+    WEIR_FOR_EACH_BIT (row, rows) {
+        const struct weir_value *value = weir_vector_at(values, row);
+        struct weir_tally *t = &tallies[row][index];
+
+        if (adds_reals && WEIR_LIKELY(!value->null)) {
+            t->count++;
+            t->sum = wide_add(t->sum, wide(value->d));
+        } else {
+            enter(t, a, value, NULL, NULL);
+        }
     }
 }
 

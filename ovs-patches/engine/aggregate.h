@@ -84,6 +84,14 @@ struct weir_value weir_tally_result(const struct weir_tally *,
 
 /* The rest is for tallies whose events never leave. */
 
+/* Whether it keeps no string, no distinct values and no sketch. */
+bool weir_aggregate_is_plain(const struct weir_aggregate *);
+
+/* Enters each row's value into tally 'index' of that row's, for a plain one. */
+void weir_tallies_enter(struct weir_tally *const[], size_t index,
+                        const struct weir_aggregate *, struct weir_vector,
+                        weir_rows);
+
 /* For those that keep no string and no distinct values. */
 void weir_tally_merge(struct weir_tally *, const struct weir_aggregate *,
                       const struct weir_tally *later);

@@ -276,6 +276,7 @@ weir_expr_compile(const struct weir_sexp *sexp, struct weir_scope *scope,
     bool ok = compile(&c, sexp, &expr->result);
 
     expr->steps = c.first;
+    weir_expr_choose_sieve(expr);
     return ok;
 }
 

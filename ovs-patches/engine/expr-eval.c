@@ -128,7 +128,30 @@ DEFINE_TEST(equal_reals, !compare(step, a, b))
 #define AT_MOST(X, Y) ((X) <= (Y))
 #define GREATER(X, Y) ((X) > (Y))
 #define AT_LEAST(X, Y) ((X) >= (Y))
+#define EQUAL(X, Y) ((X) == (Y))
+
+/* Returns the rows whose value's MEMBER stands so to the constant's. */
+#define DEFINE_SIEVE(NAME, HOLDS, MEMBER)                                   \
+    static WEIR_HOT weir_rows                                               \
+    NAME##_sieve(const struct weir_value *constant_,                        \
+                 struct weir_vector values, weir_rows rows)                 \
+    {                                                                       \
+        const struct weir_value constant = *constant_;                      \
+        weir_rows passed = 0;                                               \
+                                                                            \
+        WEIR_FOR_EACH_BIT (row, rows) {                                     \
+            const struct weir_value *a = weir_vector_at(values, row);       \
+                                                                            \
+            passed |= (weir_rows) (HOLDS(a->MEMBER, constant.MEMBER)        \
+                                   & !a->null) << row;                      \
+        }                                                                   \
+        return passed;                                                      \
+    }
+DEFINE_SIEVE(equal_integers, EQUAL, i)
+
 #define DEFINE_ORDER(NAME, HOLDS)                                           \
+    DEFINE_SIEVE(NAME##_integers, HOLDS, i)                                 \
+    DEFINE_SIEVE(NAME##_reals, HOLDS, d)                                    \
     DEFINE_TEST(NAME##_integers, HOLDS(a->i, b->i))                         \
     DEFINE_TEST(NAME##_reals, HOLDS(a->d, b->d))                            \
     DEFINE_TEST(NAME##_strings, HOLDS(compare(step, a, b), 0))
@@ -340,10 +363,42 @@ weir_expr_prefetch(const struct weir_expr *expr)
     }
 }
 
+void
+weir_expr_choose_sieve(struct weir_expr *expr)
+{
+#define SIEVE(NAME) { NAME, NAME##_sieve }
+#define SIEVES(NAME) SIEVE(NAME##_integers), SIEVE(NAME##_reals)
+    static const struct {
+        weir_step_func *func;
+        weir_sieve_func *sieve;
+    } sieves[] = {
+        SIEVE(equal_integers), SIEVES(less), SIEVES(at_most), SIEVES(greater),
+        SIEVES(at_least),
+    };
+    const struct weir_step *step = expr->steps;
+
+    expr->sieve = NULL;
+    for (size_t i = 0; step && i < WEIR_ARRAY_SIZE(sieves); i++) {
+        if (step->func == sieves[i].func && !step->next
+            && step->args[0].kind == WEIR_FIELD
+            && step->args[1].kind == WEIR_CONSTANT
+            && !step->args[1].constant.null) {
+            expr->sieve = sieves[i].sieve;
+        }
+    }
+}
+
 weir_rows
 weir_expr_filter(const struct weir_expr *expr, const struct weir_frame *frame,
                  weir_rows rows)
 {
+    if (expr->sieve) {
+        const struct weir_operand *args = expr->steps->args;
+
+        return expr->sieve(&args[1].constant, frame->fields[args->index],
+                           rows);
+    }
+
     struct weir_vector verdicts = weir_expr_eval(expr, frame, rows);
     weir_rows passed = 0;
 

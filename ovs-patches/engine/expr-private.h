@@ -34,6 +34,8 @@ struct weir_operation {
 const struct weir_operation *weir_operation_find(const char *name,
                                                  enum weir_type);
 
+void weir_expr_choose_sieve(struct weir_expr *);
+
 /* Operations with a syntax of their own. */
 weir_step_func weir_step_cast, weir_step_if, weir_step_in, weir_step_like;
 

@@ -26,9 +26,15 @@ struct weir_operand {
     struct weir_value constant;
 };
 
+typedef weir_rows weir_sieve_func(const struct weir_value *constant,
+                                  struct weir_vector, weir_rows);
+
 struct weir_expr {
     const struct weir_step *steps;
     struct weir_operand result;
+
+    /* Set where it compares a field with a constant, and so needs no column. */
+    weir_sieve_func *sieve;
 };
 
 struct weir_exprs {

@@ -2,17 +2,14 @@
 
 #include "format.h"
 
-#include "number.h"
-
-static uint64_t
+/* Reads a number of 8 bytes or fewer at once. */
+static inline uint64_t
 load(const char *p, int width, bool little_endian)
 {
-    uint64_t value = 0;
+    uint64_t word = weir_load_word(p, width);
 
-    for (int i = 0; i < width; i++) {
-        value = value << 8 | (uint8_t) p[little_endian ? width - 1 - i : i];
-    }
-    return value;
+    return (little_endian ? word << (64 - 8 * width) >> (64 - 8 * width)
+            : __builtin_bswap64(word) >> (64 - 8 * width));
 }
 
 void
@@ -31,8 +28,8 @@ weir_framing_set_count(const struct weir_framing *framing, char *header,
 /* After a record that does not fit, nothing can be found again, so the rest of
  * the datagram is one truncated record. */
 static bool
-binary_split(const struct weir_framing *framing, struct weir_cursor *cursor,
-             struct weir_record *record)
+binary_next(const struct weir_framing *framing, struct weir_cursor *cursor,
+            struct weir_record *record)
 {
     size_t left = cursor->end - cursor->pos;
     size_t prefix = framing->length_width;
@@ -46,15 +43,17 @@ binary_split(const struct weir_framing *framing, struct weir_cursor *cursor,
         size += framing->length_includes_prefix ? 0 : prefix;
     }
 
-    record->truncated = size > left || size < prefix;
-    record->raw = weir_text(cursor->pos, record->truncated
+    cursor->truncated = size > left || size < prefix;
+    record->raw = weir_text(cursor->pos, cursor->truncated
                                          ? cursor->end : cursor->pos + size);
-    record->text = weir_text(record->truncated
+    record->text = weir_text(cursor->truncated
                              ? cursor->end : cursor->pos + prefix,
                              record->raw.end);
     cursor->pos = record->raw.end;
     return true;
 }
+
+WEIR_DEFINE_SPLIT(binary_split, binary_next)
 
 static bool
 store_real(struct weir_row *row, const struct weir_field *field, double value)
@@ -145,6 +144,62 @@ binary_decode(const struct weir_framing *framing WEIR_UNUSED,
     return size < schema->size ? WEIR_GARBLED : WEIR_READ;
 }
 
+/* Returns the rows whose values it could store. */
+static weir_rows
+read_column(const struct weir_field *field, const struct weir_record records[],
+            weir_rows rows, struct weir_column columns[])
+{
+    const int at = field->at, width = field->width;
+    const bool little_endian = field->little_endian;
+    struct weir_value *values = columns[field->index].values;
+    const struct weir_schema schema = { .discriminators = 0 };
+    struct weir_row general = { .schema = &schema, .columns = columns };
+    bool is_double = field->layout == WEIR_IEEE && field->type == WEIR_DOUBLE;
+
+    if (width == sizeof(uint64_t) && !field->scale
+        && (is_double
+            || (field->layout == WEIR_SIGNED && field->type == WEIR_LONG))) {
+        WEIR_FOR_EACH_BIT (row, rows) {
+            struct weir_value value = weir_integer((int64_t) load(
+                records[row].text.start + at, sizeof value.i, little_endian));
+
+            values[row] = value;
+            if (WEIR_UNLIKELY(is_double && !isfinite(value.d))) {
+                rows &= ~weir_row_bit(row);
+            }
+        }
+        return rows;
+    }
+    WEIR_FOR_EACH_BIT (row, rows) {
+        general.index = row;
+        store_field(&general, field, records[row].text.start + at);
+        if (WEIR_UNLIKELY(general.bad_fields | general.n_non_finite)) {
+            general.bad_fields = general.n_non_finite = 0;
+            rows &= ~weir_row_bit(row);
+        }
+    }
+    return rows;
+}
+
+static WEIR_HOT weir_rows
+binary_decode_plain(const struct weir_framing *framing,
+                    const struct weir_record records[], weir_rows rows,
+                    const struct weir_schema *schema,
+                    struct weir_column columns[])
+{
+    if (framing->length_width || framing->record_size < schema->size) {
+        WEIR_FOR_EACH_BIT (row, rows) {
+            if (weir_text_len(records[row].text) < (size_t) schema->size) {
+                rows &= ~weir_row_bit(row);
+            }
+        }
+    }
+    for (size_t i = 0; i < schema->n_fields; i++) {
+        rows = read_column(&schema->fields[i], records, rows, columns);
+    }
+    return rows;
+}
+
 static bool
 layout_fits(const struct weir_field *field)
 {
@@ -183,5 +238,6 @@ const struct weir_format weir_format_binary = {
     .name = "binary",
     .split = binary_split,
     .decode = binary_decode,
+    .decode_plain = binary_decode_plain,
     .check_schema = binary_check_schema,
 };

@@ -2,7 +2,6 @@
 
 #include "classic.h"
 #include "format.h"
-#include "number.h"
 
 #define TAG "EVNT,"
 #define N_COLUMNS 4
@@ -16,18 +15,6 @@ is_type_character(char c)
 /* Every event of a rule is parsed, so bytes are read eight at a time, without
  * a branch for each. */
 
-#define EACH_BYTE(BYTE) (UINT64_C(0x0101010101010101) * (BYTE))
-
-/* Converts between memory's order and that with the first byte lowest. */
-static inline uint64_t
-reorder(uint64_t word)
-{
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-    word = __builtin_bswap64(word);
-#endif
-    return word;
-}
-
 /* Returns the 8 bytes at 'p', the first one lowest, with zeros from 'end' on.
  * 'p' is before 'end', and the 8 bytes before 'end' must be readable. */
 static inline uint64_t
@@ -38,7 +25,7 @@ load_word(const char *p, const char *end)
     uint64_t word;
 
     memcpy(&word, p - missing, sizeof word);
-    return reorder(word) >> (8 * missing);
+    return weir_first_lowest(word) >> (8 * missing);
 }
 
 /* Copies up to 8 characters of a type at 'p' to 'out', padded with zeros, and
@@ -49,12 +36,12 @@ scan_type(const char *p, const char *end, char *out)
     uint64_t x = load_word(p, end);
 
     /* Each term sets the top bit of the bytes that pass its test. */
-    uint64_t fine = ((x + EACH_BYTE(0x80 - ' '))
-                     & ~(x | (x + EACH_BYTE(0x7f - '~')))
-                     & ((x ^ EACH_BYTE(',')) + EACH_BYTE(0x7f)));
-    uint64_t others = ~fine & EACH_BYTE(0x80);
+    uint64_t fine = ((x + WEIR_EACH_BYTE(0x80 - ' '))
+                     & ~(x | (x + WEIR_EACH_BYTE(0x7f - '~')))
+                     & ((x ^ WEIR_EACH_BYTE(',')) + WEIR_EACH_BYTE(0x7f)));
+    uint64_t others = ~fine & WEIR_EACH_BYTE(0x80);
 
-    x = reorder(x & (((others & -others) >> 7) - 1));
+    x = weir_first_lowest(x & (((others & -others) >> 7) - 1));
     memcpy(out, &x, sizeof x);
     return others ? __builtin_ctzll(others) / 8 : 8;
 }
@@ -63,15 +50,11 @@ scan_type(const char *p, const char *end, char *out)
 static inline int
 scan_digits(const char *p, const char *end, uint64_t *value)
 {
-    uint64_t x = load_word(p, end) ^ EACH_BYTE('0');
-    uint64_t others = ((x + EACH_BYTE(0x80 - 10)) | x) & EACH_BYTE(0x80);
+    uint64_t x = load_word(p, end) ^ WEIR_EACH_BYTE('0');
+    uint64_t others = weir_non_digits(x);
     int n = others ? __builtin_ctzll(others) / 8 : 8;
 
-    /* Joins neighbors: into pairs, then fours, then all eight. */
-    x = n ? x << (64 - 8 * n) : 0;
-    x = (x * 10 + (x >> 8)) & UINT64_C(0x00ff00ff00ff00ff);
-    x = (x * 100 + (x >> 16)) & UINT64_C(0x0000ffff0000ffff);
-    *value = (uint32_t) (x * 10000 + (x >> 32));
+    *value = weir_join_digits(n ? x << (64 - 8 * n) : 0);
     return n;
 }
 
@@ -134,11 +117,13 @@ weir_classic_parse(const char *p, size_t size,
 }
 
 static bool
-classic_split(const struct weir_framing *framing WEIR_UNUSED,
-              struct weir_cursor *cursor, struct weir_record *record)
+classic_next(const struct weir_framing *framing WEIR_UNUSED,
+             struct weir_cursor *cursor, struct weir_record *record)
 {
     return weir_split_line(cursor, record);
 }
+
+WEIR_DEFINE_SPLIT(classic_split, classic_next)
 
 static enum weir_verdict
 classic_decode(const struct weir_framing *framing WEIR_UNUSED,

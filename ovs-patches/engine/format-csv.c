@@ -2,8 +2,6 @@
 
 #include "format.h"
 
-#include "number.h"
-
 static const char *
 skip_blanks(const char *p, const char *end, char separator)
 {
@@ -52,14 +50,15 @@ find_record_end(const char *p, const char *end, char separator)
 }
 
 static bool
-csv_split(const struct weir_framing *framing, struct weir_cursor *cursor,
-          struct weir_record *record)
+csv_next(const struct weir_framing *framing, struct weir_cursor *cursor,
+         struct weir_record *record)
 {
     if (!weir_split_line(cursor, record)) {
         return false;
     }
     if (cursor->pos < cursor->end && !cursor->by_line
-        && memchr(record->text.start, '"', weir_text_len(record->text))) {
+        && weir_find(record->text.start, record->text.end, '"')
+           < record->text.end) {
         const char *end = find_record_end(record->text.start, cursor->end,
                                           framing->separator);
 
@@ -71,6 +70,8 @@ csv_split(const struct weir_framing *framing, struct weir_cursor *cursor,
     }
     return true;
 }
+
+WEIR_DEFINE_SPLIT(csv_split, csv_next)
 
 static struct weir_text
 unquote(struct weir_text text, struct weir_writer *spare)
@@ -147,6 +148,87 @@ csv_decode(const struct weir_framing *framing, struct weir_text text,
     /* Some senders end every cell with the separator. */
     return (p == text.end || skip_blanks(p + 1, text.end, 0) == text.end
             ? WEIR_READ : WEIR_GARBLED);
+}
+
+/* Returns the separators in up to 63 bytes, with one more at their end.
+ * Returns 0 if there is a quote, a blank or the like. */
+static inline uint64_t
+find_cell_ends(struct weir_text text, char separator)
+{
+    size_t len = weir_text_len(text);
+
+    if (WEIR_UNLIKELY(len - 1 >= 63)) {
+        return 0;
+    }
+
+    uint64_t ends = weir_block(text.start, len, separator, separator);
+    uint64_t odd = weir_block(text.start, len, 0, '"');
+
+    for (size_t at = WEIR_BLOCK; at < len; at += WEIR_BLOCK) {
+        const char *p = text.start + at;
+
+        ends |= (uint64_t) weir_block(p, len - at, separator, separator) << at;
+        odd |= (uint64_t) weir_block(p, len - at, 0, '"') << at;
+    }
+    return odd & ~ends ? 0 : ends | UINT64_C(1) << len;
+}
+
+/* Returns the rows whose cells are plain. */
+static inline __attribute__((always_inline)) weir_rows
+read_column(enum weir_type type, int at, const struct weir_record records[],
+            const uint64_t ends[], weir_rows rows, struct weir_value values[])
+{
+    WEIR_FOR_EACH_BIT (row, rows) {
+        uint64_t starts = ends[row] << 1 | 1;
+
+        for (int skipped = 0; skipped < at; skipped++) {
+            starts &= starts - 1;
+        }
+
+        int offset = __builtin_ctzll(starts);
+        const char *start = records[row].text.start + offset;
+        const char *end = start + __builtin_ctzll(ends[row] >> offset);
+
+        if (WEIR_UNLIKELY(start == end)) {
+            values[row] = WEIR_NULL;
+        } else if (WEIR_UNLIKELY(!weir_parse_plain(type, weir_text(start, end),
+                                                   &values[row]))) {
+            rows &= ~weir_row_bit(row);
+        }
+    }
+    return rows;
+}
+
+/* First finds the cells of all rows, and then reads a column at a time. */
+static WEIR_HOT weir_rows
+csv_decode_plain(const struct weir_framing *framing,
+                 const struct weir_record records[], weir_rows rows,
+                 const struct weir_schema *schema,
+                 struct weir_column columns[])
+{
+    uint64_t ends[WEIR_MAX_ROWS];
+    weir_rows plain = 0;
+
+    WEIR_FOR_EACH_BIT (row, rows) {
+        ends[row] = find_cell_ends(records[row].text, framing->separator);
+        plain |= (weir_rows) (__builtin_popcountll(ends[row])
+                              == schema->size) << row;
+    }
+    for (size_t i = 0; i < schema->n_fields; i++) {
+        const struct weir_field *field = &schema->fields[i];
+        struct weir_value *values = columns[field->index].values;
+
+        /* The usual types each get a loop of their own. */
+        plain = (field->type == WEIR_DOUBLE
+                 ? read_column(WEIR_DOUBLE, field->at, records, ends, plain,
+                               values)
+                 : field->type == WEIR_LONG
+                 ? read_column(WEIR_LONG, field->at, records, ends, plain,
+                               values)
+                 : read_column(field->type, field->at, records, ends, plain,
+                               values));
+    }
+    return plain;
 }
 
 static bool
@@ -235,6 +317,7 @@ const struct weir_format weir_format_csv = {
     .name = "csv",
     .split = csv_split,
     .decode = csv_decode,
+    .decode_plain = csv_decode_plain,
     .check_schema = csv_check_schema,
     .encode = csv_encode,
 };

@@ -2,8 +2,6 @@
 
 #include "format.h"
 
-#include "number.h"
-
 #define MEASUREMENT_SPECIALS ", "
 #define KEY_SPECIALS ",= "
 #define STRING_SPECIALS "\"\\"
@@ -74,8 +72,8 @@ find_point_end(const char *p, const char *end)
 }
 
 static bool
-influx_split(const struct weir_framing *framing WEIR_UNUSED,
-             struct weir_cursor *cursor, struct weir_record *record)
+influx_next(const struct weir_framing *framing WEIR_UNUSED,
+            struct weir_cursor *cursor, struct weir_record *record)
 {
     const char *start;
 
@@ -98,6 +96,8 @@ influx_split(const struct weir_framing *framing WEIR_UNUSED,
     }
     return true;
 }
+
+WEIR_DEFINE_SPLIT(influx_split, influx_next)
 
 /* Reads "key=" at '*pos'.  Returns false if it is not there. */
 static bool

@@ -51,8 +51,8 @@ skip_nested(const char *p, const char *end)
 
 /* An object may span lines, or share one with the next. */
 static bool
-json_split(const struct weir_framing *framing WEIR_UNUSED,
-           struct weir_cursor *cursor, struct weir_record *record)
+json_next(const struct weir_framing *framing WEIR_UNUSED,
+          struct weir_cursor *cursor, struct weir_record *record)
 {
     const char *start = cursor->pos;
     const char *open = skip_space(start, cursor->end);
@@ -76,6 +76,8 @@ json_split(const struct weir_framing *framing WEIR_UNUSED,
     }
     return weir_split_line(cursor, record);
 }
+
+WEIR_DEFINE_SPLIT(json_split, json_next)
 
 static void
 put_utf8(struct weir_writer *w, uint32_t c)

@@ -4,8 +4,6 @@
 
 #include "format.h"
 
-#include "number.h"
-
 static bool
 is_metric(struct weir_text line)
 {
@@ -55,8 +53,8 @@ scan_sample(const char *p, const char *end)
 
 /* Gives each packed sample a line of its own. */
 static bool
-statsd_split(const struct weir_framing *framing WEIR_UNUSED,
-             struct weir_cursor *cursor, struct weir_record *record)
+statsd_next(const struct weir_framing *framing WEIR_UNUSED,
+            struct weir_cursor *cursor, struct weir_record *record)
 {
     if (!weir_split_line(cursor, record)) {
         return false;
@@ -65,7 +63,8 @@ statsd_split(const struct weir_framing *framing WEIR_UNUSED,
     struct weir_text line = record->text;
     const char *colon = weir_find(line.start, line.end, ':');
 
-    if (colon == line.end || !is_metric(line)) {
+    if (colon == line.end || weir_find(colon + 1, line.end, ':') == line.end
+        || !is_metric(line)) {
         return true;
     }
 
@@ -88,6 +87,8 @@ statsd_split(const struct weir_framing *framing WEIR_UNUSED,
     }
     return true;
 }
+
+WEIR_DEFINE_SPLIT(statsd_split, statsd_next)
 
 /* Reads a list such as "a:1,b", where 'equals' is the colon. */
 static bool
@@ -226,6 +227,79 @@ dogstatsd_decode(const struct weir_framing *framing WEIR_UNUSED,
                  struct weir_text line, struct weir_row *row)
 {
     return decode(line, row, false);
+}
+
+/* Finds the colon and the bar of "name:value|type", if it has no more. */
+static inline bool
+cut_plain(struct weir_text line, const char **colon, const char **bar)
+{
+    size_t len = weir_text_len(line);
+    uint64_t marks = 0;
+    uint64_t odd = 0;
+
+    if (len >= 64) {
+        return false;
+    }
+    for (size_t at = 0; at < len; at += WEIR_BLOCK) {
+        const char *p = line.start + at;
+
+        /* The range has the colon, and the sign of tags within a name. */
+        marks |= (uint64_t) (weir_block(p, len - at, ':', '=')
+                             | weir_block(p, len - at, '|', '|')) << at;
+        odd |= weir_block(p, len - at, 0, ' ');
+    }
+    if (odd || __builtin_popcountll(marks) != 2) {
+        return false;
+    }
+    *colon = line.start + __builtin_ctzll(marks);
+    *bar = line.start + __builtin_ctzll(marks & (marks - 1));
+    return (**colon == ':' && **bar == '|' && *line.start != '_'
+            && *colon > line.start && *bar > *colon + 1
+            && *bar + 1 < line.end);
+}
+
+/* Such a line has no tag, and the rate 1.  Sets and signs take the long way. */
+static WEIR_HOT weir_rows
+statsd_decode_plain(const struct weir_framing *framing WEIR_UNUSED,
+                    const struct weir_record records[], weir_rows rows,
+                    const struct weir_schema *schema,
+                    struct weir_column columns[])
+{
+    const char *colons[WEIR_MAX_ROWS], *bars[WEIR_MAX_ROWS];
+
+    WEIR_FOR_EACH_BIT (row, rows) {
+        if (!cut_plain(records[row].text, &colons[row], &bars[row])
+            || bars[row][1] == 's' || !weir_is_digit(colons[row][1])) {
+            rows &= ~weir_row_bit(row);
+        }
+    }
+    for (size_t i = 0; i < schema->n_fields; i++) {
+        const struct weir_field *field = &schema->fields[i];
+        const enum weir_part part = (schema->parts[field->part] == field
+                                     ? field->part : WEIR_PART_TAG);
+
+        WEIR_FOR_EACH_BIT (row, rows) {
+            struct weir_value *value = &columns[field->index].values[row];
+            struct weir_text text = records[row].text;
+
+            if (part == WEIR_PART_VALUE) {
+                text = weir_text(colons[row] + 1, bars[row]);
+            } else if (part == WEIR_PART_NAME) {
+                text.end = colons[row];
+            } else if (part == WEIR_PART_TYPE) {
+                text.start = bars[row] + 1;
+            } else {
+                *value = (part == WEIR_PART_RATE ? weir_real(1)
+                          : part == WEIR_PART_DELTA ? weir_integer(false)
+                          : WEIR_NULL);
+                continue;
+            }
+            if (WEIR_UNLIKELY(!weir_parse_plain(field->type, text, value))) {
+                rows &= ~weir_row_bit(row);
+            }
+        }
+    }
+    return rows;
 }
 
 static bool
@@ -369,6 +443,7 @@ const struct weir_format weir_format_statsd = {
     .name = "statsd",
     .split = statsd_split,
     .decode = statsd_decode,
+    .decode_plain = statsd_decode_plain,
     .check_schema = statsd_check_schema,
     .encode = statsd_encode,
 };
@@ -377,6 +452,7 @@ const struct weir_format weir_format_dogstatsd = {
     .name = "dogstatsd",
     .split = statsd_split,
     .decode = dogstatsd_decode,
+    .decode_plain = statsd_decode_plain,
     .check_schema = statsd_check_schema,
     .encode = dogstatsd_encode,
 };

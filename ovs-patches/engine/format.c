@@ -31,39 +31,6 @@ weir_format_find(const struct weir_sexp *list, struct weir_error *error)
     return NULL;
 }
 
-void
-weir_extend_record(struct weir_cursor *cursor, struct weir_record *record,
-                   const char *p)
-{
-    const char *end = weir_find(p, cursor->end, '\n');
-
-    cursor->pos = record->raw.end = end + (end < cursor->end);
-
-    /* C programs often send their string's null too. */
-    struct weir_text text = weir_text(record->text.start, end);
-
-    while (text.start < text.end
-           && (weir_text_last(text) == '\r' || !weir_text_last(text))) {
-        text.end--;
-    }
-    record->text = text;
-}
-
-bool
-weir_split_line(struct weir_cursor *cursor, struct weir_record *record)
-{
-    while (cursor->pos < cursor->end) {
-        record->raw.start = record->text.start = cursor->pos;
-        weir_extend_record(cursor, record, cursor->pos);
-        for (const char *p = record->text.start; p < record->text.end; p++) {
-            if (*p != ' ') {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 bool
 weir_field_accepts(const struct weir_field *field,
                    const struct weir_value *value)

@@ -7,6 +7,7 @@
 #include <math.h>
 
 #include "expr.h"
+#include "number.h"
 
 /* Splitting a datagram into records. */
 
@@ -27,10 +28,13 @@ struct weir_framing {
 struct weir_record {
     struct weir_text text;      /* What the decoder reads. */
     struct weir_text raw;       /* As sent, with its newline or prefix. */
-    bool truncated;
 };
 
 struct weir_cursor {
+    const struct weir_datagram *datagrams;
+    size_t n_datagrams, n_opened;
+
+    /* In the latest of those. */
     const char *pos;
     const char *end;
 
@@ -42,16 +46,123 @@ struct weir_cursor {
      * 'pos' stays at the line until the last. */
     const char *packed;
 
+    /* Set with a record that does not fit, which ends its datagram. */
+    bool truncated;
+
     /* Room for a record that has to be put together. */
     struct weir_writer *spare;
 };
 
-/* Skips blank lines, and takes the next line.  Returns false at the end. */
-bool weir_split_line(struct weir_cursor *, struct weir_record *);
+/* The records in one pass through the operators.  Row I comes from record I,
+ * however it is projected. */
+struct weir_chunk {
+    struct weir_record records[WEIR_MAX_ROWS];
+    size_t origins[WEIR_MAX_ROWS];      /* Index of each one's datagram. */
+
+    /* Where the splitter stood after each, or null within a packed line. */
+    const char *ends[WEIR_MAX_ROWS];
+
+    size_t n;
+
+    weir_rows lasts;            /* Of their datagrams, in this chunk. */
+    weir_rows truncated;
+    weir_rows read;             /* Some schema took these. */
+    weir_rows garbled;          /* Some schema failed to read these. */
+};
+
+/* A chunk is closed at this size, so that its text has a bound. */
+#define WEIR_CHUNK_BYTES ((size_t) 3 * WEIR_MAX_PAYLOAD)
+
+/* Moves on to the next datagram that has a payload, unless there is none. */
+static inline bool
+weir_cursor_open_next(struct weir_cursor *cursor,
+                      const struct weir_framing *framing)
+{
+    while (cursor->n_opened < cursor->n_datagrams) {
+        const struct weir_datagram *d = &cursor->datagrams[cursor->n_opened++];
+
+        if (WEIR_LIKELY(d->status == WEIR_IN)) {
+            cursor->pos = d->payload + framing->header_size;
+            cursor->end = d->payload + d->size;
+            cursor->by_line = false;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Defines a format's 'split' from NEXT, which takes one record of the cursor's
+ * datagram or returns false.  Each format has its own loop, so that NEXT is no
+ * call. */
+#define WEIR_DEFINE_SPLIT(NAME, NEXT)                                       \
+    static WEIR_HOT void                                                    \
+    NAME(const struct weir_framing *framing, struct weir_cursor *cursor_,   \
+         struct weir_chunk *restrict chunk)                                 \
+    {                                                                       \
+        struct weir_cursor cursor = *cursor_;                               \
+        struct weir_record record;                                          \
+        weir_rows lasts = 0, latest = 0;                                    \
+        size_t n = 0, n_bytes = 0;                                          \
+                                                                            \
+        cursor.truncated = false;                                           \
+        chunk->truncated = 0;                                               \
+        while (n < WEIR_MAX_ROWS && n_bytes <= WEIR_CHUNK_BYTES) {          \
+            if (cursor.pos >= cursor.end) {                                 \
+                lasts |= latest;                                            \
+                if (!weir_cursor_open_next(&cursor, framing)) {             \
+                    break;                                                  \
+                }                                                           \
+            }                                                               \
+            if (WEIR_LIKELY(cursor.pos < cursor.end                         \
+                            && NEXT(framing, &cursor, &record))) {          \
+                latest = weir_row_bit(n);                                   \
+                chunk->truncated |= cursor.truncated ? latest : 0;          \
+                cursor.truncated = false;                                   \
+                chunk->records[n] = record;                                 \
+                chunk->origins[n] = cursor.n_opened - 1;                    \
+                chunk->ends[n++] = cursor.packed ? NULL : cursor.pos;       \
+                n_bytes += weir_text_len(record.raw);                       \
+            }                                                               \
+        }                                                                   \
+        chunk->lasts = lasts | latest;                                      \
+        chunk->n = n;                                                       \
+        *cursor_ = cursor;                                                  \
+    }
 
 /* Makes the record just taken reach to the end of the line that 'p' is in. */
-void weir_extend_record(struct weir_cursor *, struct weir_record *,
-                        const char *p);
+static inline void
+weir_extend_record(struct weir_cursor *cursor, struct weir_record *record,
+                   const char *p)
+{
+    const char *end = weir_find(p, cursor->end, '\n');
+
+    cursor->pos = record->raw.end = end + (end < cursor->end);
+
+    /* C programs often send their string's null too. */
+    struct weir_text text = weir_text(record->text.start, end);
+
+    while (text.start < text.end
+           && (weir_text_last(text) == '\r' || !weir_text_last(text))) {
+        text.end--;
+    }
+    record->text = text;
+}
+
+/* Skips blank lines, and takes the next line.  Returns false at the end. */
+static inline bool
+weir_split_line(struct weir_cursor *cursor, struct weir_record *record)
+{
+    while (cursor->pos < cursor->end) {
+        record->raw.start = record->text.start = cursor->pos;
+        weir_extend_record(cursor, record, cursor->pos);
+        for (const char *p = record->text.start; p < record->text.end; p++) {
+            if (WEIR_LIKELY(*p != ' ')) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
 
 /* Decoding. */
 
@@ -155,6 +266,22 @@ weir_store_bad(struct weir_row *row, const struct weir_field *field)
     return true;
 }
 
+/* Refuses all but strings and plain numbers. */
+static inline __attribute__((always_inline)) bool
+weir_parse_plain(enum weir_type type, struct weir_text text,
+                 struct weir_value *value)
+{
+    value->null = false;
+    if (type == WEIR_STRING) {
+        *value = weir_string(text);
+        return true;
+    }
+    return (type == WEIR_DOUBLE ? weir_parse_plain_double(text, &value->d)
+            : (weir_type_is_integer(type)
+               && weir_parse_plain_long(text, &value->i)
+               && (type == WEIR_LONG || value->i == (int32_t) value->i)));
+}
+
 /* Parses 'text' as the field's type.  No text is null, but for a string. */
 static inline bool
 weir_store_text(struct weir_row *row, const struct weir_field *field,
@@ -163,6 +290,7 @@ weir_store_text(struct weir_row *row, const struct weir_field *field,
     struct weir_value value = WEIR_NULL;
 
     if (field && (text.start != text.end || field->type == WEIR_STRING)
+        && !weir_parse_plain(field->type, text, &value)
         && !weir_value_parse(field->type, text, &value)) {
         return weir_store_bad(row, field);
     }
@@ -215,10 +343,19 @@ const struct weir_value *weir_outgoing_part(struct weir_outgoing *,
 struct weir_format {
     const char *name;
 
-    bool (*split)(const struct weir_framing *, struct weir_cursor *,
-                  struct weir_record *);
+    /* Fills a chunk with the next records. */
+    void (*split)(const struct weir_framing *, struct weir_cursor *,
+                  struct weir_chunk *);
     enum weir_verdict (*decode)(const struct weir_framing *, struct weir_text,
                                 struct weir_row *);
+
+    /* Optional.  Reads those records that are plain, to the same values as
+     * 'decode' but faster, and returns them.  The schema has no
+     * discriminator. */
+    weir_rows (*decode_plain)(const struct weir_framing *,
+                              const struct weir_record[], weir_rows,
+                              const struct weir_schema *,
+                              struct weir_column[]);
 
     /* Optional.  Refuses a schema that 'decode' could not read safely. */
     bool (*check_schema)(const struct weir_schema *, struct weir_error *);

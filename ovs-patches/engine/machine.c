@@ -231,6 +231,29 @@ move_clock(struct weir_machine *m, int64_t time)
     m->now = time > m->now ? time : m->now;
 }
 
+weir_rows
+weir_machine_absorb(struct weir_machine *m, int64_t time,
+                    const struct weir_vector fields[], weir_rows rows,
+                    struct weir_lookups *lookups)
+{
+    const struct weir_timer *timer = m->next_timer;
+
+    if (!m->class->absorb || !weir_machine_is_at_rest(m) || m->frozen
+        || m->journal.is_open
+        || (timer && (timer->due.i <= time || timer->due.i <= m->now))) {
+        return rows;
+    }
+
+    weir_rows taken = m->class->absorb(m, fields, rows, lookups);
+
+    if (taken) {
+        move_clock(m, time);
+        weir_count(m->counters, WEIR_IN, weir_rows_count(taken));
+        weir_count(m->counters, WEIR_ABSORBED, weir_rows_count(taken));
+    }
+    return rows & ~taken;
+}
+
 static void
 take_event(struct weir_machine *m)
 {

@@ -60,6 +60,13 @@ struct weir_timer {
     void (*fire)(struct weir_machine *, struct weir_timer *);
 };
 
+/* What a class has looked up for one chunk's rows. */
+struct weir_lookups {
+    bool are_made;
+    uint64_t n_removals;        /* Its table's, when they were. */
+    void *entries[WEIR_MAX_ROWS];
+};
+
 struct weir_machine_class {
     size_t size;                /* Of a struct that starts with the machine. */
     bool takes_datagrams;       /* Rather than the rows of a "takes" clause. */
@@ -75,6 +82,11 @@ struct weir_machine_class {
 
     /* Takes an event, and returns the counter that says what became of it. */
     enum weir_counter (*accept)(struct weir_machine *, struct weir_event *);
+
+    /* Optional.  Takes the first rows, as far as they need no event, no memory
+     * and no further step, and returns those. */
+    weir_rows (*absorb)(struct weir_machine *, const struct weir_vector[],
+                        weir_rows, struct weir_lookups *);
 
     /* Takes one step of what an event or a timer began.  Returns false if
      * there was none left. */
@@ -180,6 +192,11 @@ void weir_machine_offer(struct weir_machine *, size_t input, int64_t time,
                         const struct weir_original *);
 void weir_machine_advance(struct weir_machine *, int64_t time,
                           struct weir_outlet *);
+
+/* Does both for the first rows, where that is quick, and returns the rest. */
+weir_rows weir_machine_absorb(struct weir_machine *, int64_t time,
+                              const struct weir_vector fields[], weir_rows,
+                              struct weir_lookups *);
 
 /* These need the lock too.  weir_journal_write() takes events out until the
  * file has 'limit' bytes, and returns whether none is left. */

@@ -220,6 +220,46 @@ find_few_digits(double magnitude, bool single, struct decimal *d)
     return false;
 }
 
+/* Finds the fewest of 15 to 17 digits that read back as the same double.  At
+ * such magnitudes, whole numbers of 128 bits hold all of that exactly. */
+static bool
+find_digits_exactly(double magnitude, struct decimal *d)
+{
+#ifdef __SIZEOF_INT128__
+    __extension__ typedef unsigned __int128 wide;
+    const uint64_t least = UINT64_C(1) << (DBL_MANT_DIG - 1);
+    int shift, places = 0;
+    uint64_t bits = (uint64_t) (frexp(magnitude, &shift) * 2 * (double) least);
+    wide power = 1;
+
+    /* Below a power of two, doubles lie twice as close. */
+    if (magnitude < 1e-5 || magnitude >= 1e15 || bits == least) {
+        return false;
+    }
+    shift = DBL_MANT_DIG - shift;
+    for (; bits * power >> shift < UINT64_C(100000000000000); power *= 10) {
+        places++;
+    }
+    for (;; power *= 10, places++) {
+        wide unit = (wide) 1 << shift;
+        wide below = bits * power & (unit - 1);
+        wide error = below < unit - below ? below : unit - below;
+
+        if (2 * below == unit || 2 * error == power) {
+            return false;       /* A tie. */
+        } else if (2 * error < power) {
+            *d = (struct decimal) {
+                .digits = (bits * power >> shift) + (2 * below > unit),
+                .exponent = -places,
+            };
+            return true;
+        }
+    }
+#else
+    return false;
+#endif
+}
+
 static void
 find_many_digits(double magnitude, bool single, struct decimal *d)
 {
@@ -284,7 +324,8 @@ weir_put_real(struct weir_writer *w, double value, bool single,
         return;
     }
 
-    if (!find_few_digits(fabs(value), single, &d)) {
+    if (!find_few_digits(fabs(value), single, &d)
+        && (single || !find_digits_exactly(fabs(value), &d))) {
         find_many_digits(fabs(value), single, &d);
     }
     for (; d.digits && d.digits % 10 == 0; d.digits /= 10) {

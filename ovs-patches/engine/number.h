@@ -33,6 +33,61 @@ weir_scan_long(const char *p, const char *end, int64_t *result)
     return p;
 }
 
+/* These take the short, plain numbers that most are, and refuse any other. */
+
+/* Up to 16 digits, perhaps after a minus. */
+static inline __attribute__((always_inline)) bool
+weir_parse_plain_long(struct weir_text text, int64_t *result)
+{
+    bool negative = text.start < text.end && *text.start == '-';
+    const char *p = text.start + negative;
+    size_t len = text.end - p;
+    uint64_t high = 0;
+
+    if (len - 1 >= 16) {
+        return false;
+    } else if (len > 8) {
+        high = weir_load_digits(p, len - 8);
+        p += len - 8;
+        len = 8;
+    }
+
+    uint64_t low = weir_load_digits(p, len);
+    int64_t value = weir_join_digits(low);
+
+    value += high ? weir_join_digits(high) * INT64_C(100000000) : 0;
+    *result = negative ? -value : value;
+    return !(weir_non_digits(high) | weir_non_digits(low));
+}
+
+/* Up to 8 characters, of which one may be a point, perhaps after a minus. */
+static inline __attribute__((always_inline)) bool
+weir_parse_plain_double(struct weir_text text, double *result)
+{
+    static const double powers[] = { 1e7, 1e6, 1e5, 1e4, 1e3, 1e2, 1e1, 1 };
+    bool negative = text.start < text.end && *text.start == '-';
+    size_t len = weir_text_len(text) - negative;
+
+    if (len - 1 >= 8) {
+        return false;
+    }
+
+    uint64_t word = weir_load_digits(text.start + negative, len);
+    uint64_t point = weir_non_digits(word) >> 7;
+    double divisor = 1;
+
+    if (point) {
+        if (point & (point - 1) || len == 1
+            || (word & point * 0xff) != point * ('.' ^ '0')) {
+            return false;
+        }
+        word = (word & (point - 1)) << 8 | (word & ~(point * 0x100 - 1));
+        divisor = powers[__builtin_ctzll(point) / 8];
+    }
+    *result = weir_join_digits(word) / (negative ? -divisor : divisor);
+    return true;
+}
+
 /* Also takes a whole number that is written as "12.000" or "1e3". */
 bool weir_parse_long(struct weir_text, int64_t *);
 

@@ -158,7 +158,12 @@ run_decode(const struct weir_node *node, const struct weir_delivery *in)
     weir_rows rows[] = { [WEIR_READ] = 0, [WEIR_FOREIGN] = 0,
                          [WEIR_GARBLED] = 0 };
 
-    WEIR_FOR_EACH_BIT (i, in->rows) {
+    if (op->format->decode_plain && !op->schema.discriminators) {
+        rows[WEIR_READ] = op->format->decode_plain(
+            &in->run->source->op->source.framing, workspace->chunk.records,
+            in->rows, &op->schema, row.columns);
+    }
+    WEIR_FOR_EACH_BIT (i, in->rows & ~rows[WEIR_READ]) {
         row.index = i;
         rows[decode_row(in->run, op, &row)] |= weir_row_bit(i);
     }

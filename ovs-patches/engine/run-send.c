@@ -108,13 +108,6 @@ weir_parcel_claim(struct weir_run *run, const struct weir_operator *op,
     return parcel;
 }
 
-static bool
-same_endpoint(const struct weir_endpoint *a, const struct weir_endpoint *b)
-{
-    return (a == b || (a->port == b->port && a->ipv6 == b->ipv6
-                       && !memcmp(a->address, b->address, a->ipv6 ? 16 : 4)));
-}
-
 /* Finds what a row stands for, and returns whether its datagram ends with it.
  * A datagram's last record may lack its newline.  If it reaches a receiver by
  * two ways, the two copies must not run into one. */
@@ -168,7 +161,7 @@ claim_parcel(const struct weir_operator *op, const struct weir_delivery *d,
     if (parcel->n_records
         && (parcel->to != &receiver->endpoint || parcel->origin != origin
             || parcel->n_relayed != run->n_relayed
-            || !same_endpoint(parcel->from, from)
+            || !weir_same_endpoint(parcel->from, from)
             || (d->original
                 ? parcel->is_framed || weir_text_len(d->original->header)
                 : parcel->from == &parcel->producer))) {
@@ -216,7 +209,7 @@ append(struct weir_parcel *parcel, struct weir_outgoing *out,
     return WEIR_PASSED;
 }
 
-void
+WEIR_HOT void
 weir_send_rows(const struct weir_operator *op, const struct weir_delivery *d)
 {
     const struct weir_frame *frame = &d->frame;

@@ -20,7 +20,6 @@ struct leftovers {
 
 struct splitter {
     struct weir_run run;
-    struct weir_writer spare;
     struct leftovers leftovers;
 };
 
@@ -56,10 +55,20 @@ collect_leftovers(struct splitter *s, const struct weir_chunk *chunk)
     const struct weir_framing *framing = &s->run.source->op->source.framing;
     struct leftovers *l = &s->leftovers;
 
-    for (size_t i = 0; i < chunk->n; i++) {
+    /* Where all were taken, a datagram's last record speaks for the others. */
+    weir_rows all = weir_first_rows(chunk->n);
+    bool all_taken = (all && chunk->read == all && !l->keep_line
+                      && chunk->ends[chunk->n - 1]);
+
+    WEIR_FOR_EACH_BIT (i, all_taken ? chunk->lasts : all) {
         struct weir_datagram *datagram = &s->run.datagrams[chunk->origins[i]];
 
         if (datagram != l->datagram) {
+            if (all_taken && i + 1 < chunk->n) {
+                datagram->consumed = true;
+                continue;
+            }
+
             char *first = datagram->payload + framing->header_size;
 
             finish_leftovers(l, framing);
@@ -87,34 +96,17 @@ collect_leftovers(struct splitter *s, const struct weir_chunk *chunk)
     }
 }
 
-static void
-open_chunk(struct splitter *s)
-{
-    struct weir_workspace *workspace = s->run.workspace;
-    struct weir_chunk *chunk = &workspace->chunk;
-
-    chunk->n = chunk->n_bytes = 0;
-    chunk->read = chunk->garbled = 0;
-    s->spare = (struct weir_writer) {
-        workspace->split_text, workspace->split_text + WEIR_SPARE_BYTES, false,
-    };
-}
-
-static void
-close_chunk(struct splitter *s)
+static WEIR_HOT void
+run_chunk(struct splitter *s)
 {
     const struct weir_operator *op = s->run.source->op;
     const struct weir_chunk *chunk = &s->run.workspace->chunk;
     struct weir_counters *counters = &op->state->counters;
-    weir_rows truncated = 0;
 
-    for (size_t i = 0; i < chunk->n; i++) {
-        truncated |= (weir_rows) chunk->records[i].truncated << i;
-    }
     weir_count(counters, WEIR_IN, chunk->n);
-    weir_count(counters, WEIR_TRUNCATED, weir_rows_count(truncated));
+    weir_count(counters, WEIR_TRUNCATED, weir_rows_count(chunk->truncated));
 
-    weir_rows whole = weir_first_rows(chunk->n) & ~truncated;
+    weir_rows whole = weir_first_rows(chunk->n) & ~chunk->truncated;
 
     weir_run_chunk(&s->run, whole);
 
@@ -131,32 +123,36 @@ close_chunk(struct splitter *s)
 }
 
 static void
-split(struct splitter *s, size_t origin)
+split(struct splitter *s, size_t n)
 {
     const struct weir_operator *op = s->run.source->op;
-    const struct weir_datagram *datagram = &s->run.datagrams[origin];
-    struct weir_chunk *chunk = &s->run.workspace->chunk;
+    struct weir_workspace *workspace = s->run.workspace;
+    struct weir_writer spare;
     struct weir_cursor cursor = {
-        .pos = datagram->payload + op->source.framing.header_size,
-        .end = datagram->payload + datagram->size,
-        .spare = &s->spare,
+        .datagrams = s->run.datagrams, .n_datagrams = n, .spare = &spare,
     };
 
-    while (cursor.pos < cursor.end) {
-        struct weir_record *record = &chunk->records[chunk->n];
-
-        record->truncated = false;
-        if (!op->format->split(&op->source.framing, &cursor, record)) {
-            break;
-        }
-        chunk->origins[chunk->n] = origin;
-        chunk->ends[chunk->n] = cursor.packed ? NULL : cursor.pos;
-        chunk->n_bytes += weir_text_len(record->raw);
-        if (++chunk->n == WEIR_MAX_ROWS || chunk->n_bytes > WEIR_CHUNK_BYTES) {
-            close_chunk(s);
-            open_chunk(s);
-        }
+    while (cursor.n_opened < n || cursor.pos < cursor.end) {
+        spare = (struct weir_writer) {
+            workspace->split_text, workspace->split_text + WEIR_SPARE_BYTES,
+            false,
+        };
+        op->format->split(&op->source.framing, &cursor, &workspace->chunk);
+        workspace->chunk.read = workspace->chunk.garbled = 0;
+        run_chunk(s);
     }
+}
+
+/* How many events it held is unknown, so it counts as one. */
+static void
+refuse(struct weir_datagram *datagram, struct weir_counters *counters)
+{
+    if (datagram->status == WEIR_IN) {
+        datagram->status = (datagram->size > WEIR_MAX_PAYLOAD ? WEIR_OVERSIZED
+                            : WEIR_TRUNCATED);
+    }
+    weir_count(counters, WEIR_IN, 1);
+    weir_count(counters, datagram->status, 1);
 }
 
 void
@@ -181,26 +177,18 @@ weir_source_run(const struct weir_node *source,
         weir_run_inbox(&s.run, n);
         return;
     }
-    open_chunk(&s);
     for (size_t i = 0; i < n; i++) {
         struct weir_datagram *datagram = &datagrams[i];
-        enum weir_counter status
-            = (datagram->status != WEIR_IN ? datagram->status
-               : datagram->size > WEIR_MAX_PAYLOAD ? WEIR_OVERSIZED
-               : datagram->size < (size_t) framing->header_size
-               ? WEIR_TRUNCATED : WEIR_IN);
 
         datagram->consumed = false;
         n_bytes += datagram->size;
-        if (WEIR_LIKELY(status == WEIR_IN)) {
-            split(&s, i);
-        } else {
-            /* How many events it held is unknown, so it counts as one. */
-            weir_count(counters, WEIR_IN, 1);
-            weir_count(counters, status, 1);
+        if (WEIR_UNLIKELY(datagram->status != WEIR_IN
+                          || datagram->size > WEIR_MAX_PAYLOAD
+                          || datagram->size < (size_t) framing->header_size)) {
+            refuse(datagram, counters);
         }
     }
-    close_chunk(&s);
+    split(&s, n);
     finish_leftovers(&s.leftovers, framing);
     weir_send_rest(&s.run);
 

@@ -103,6 +103,7 @@ weir_run_machine(const struct weir_node *node, const struct weir_delivery *in)
 {
     const struct weir_operator *op = node->op;
     struct weir_machine *m = op->machine;
+    struct weir_lookups lookups;
     size_t input = 0;
 
     if (WEIR_UNLIKELY(!weir_lock(&m->mutex))) {
@@ -114,7 +115,15 @@ weir_run_machine(const struct weir_node *node, const struct weir_delivery *in)
     while (op->inputs[input] != in->from->op->id) {
         input++;
     }
-    WEIR_FOR_EACH_BIT (row, in->rows) {
+    lookups.are_made = false;
+    for (weir_rows left = in->rows; left; left &= left - 1) {
+        left = weir_machine_absorb(m, in->time, in->frame.fields, left,
+                                   &lookups);
+        if (!left) {
+            break;
+        }
+
+        size_t row = __builtin_ctzll(left);
         struct weir_value values[WEIR_MAX_FIELDS];
         struct weir_original room;
 

@@ -5,24 +5,6 @@
 
 #include "graph.h"
 
-/* The records in one pass through the operators.  Row I comes from record I,
- * however it is projected. */
-struct weir_chunk {
-    struct weir_record records[WEIR_MAX_ROWS];
-    size_t origins[WEIR_MAX_ROWS];      /* Index of each one's datagram. */
-
-    /* Where the splitter stood after each, or null within a packed line. */
-    const char *ends[WEIR_MAX_ROWS];
-
-    size_t n;
-    size_t n_bytes;
-
-    weir_rows read;             /* Some schema took these. */
-    weir_rows garbled;          /* Some schema failed to read these. */
-};
-
-/* A chunk is closed at this size, so that its text has a bound. */
-#define WEIR_CHUNK_BYTES ((size_t) 3 * WEIR_MAX_PAYLOAD)
 #define WEIR_SPARE_BYTES (WEIR_CHUNK_BYTES + WEIR_MAX_PAYLOAD + 1)
 
 /* A datagram that is being filled. */

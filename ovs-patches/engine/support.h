@@ -10,6 +10,17 @@
 #define WEIR_UNLIKELY(CONDITION) __builtin_expect(!!(CONDITION), 0)
 #define WEIR_UNUSED __attribute__((unused))
 
+/* Compiles a function, with all that it calls, a second time for processors
+ * with AVX2 and BMI.  The loader picks one.  It must not multiply and add
+ * reals, which could be fused there and so round differently. */
+#if defined(__x86_64__) && defined(__GLIBC__) && __GNUC__ >= 12 \
+    && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#define WEIR_HOT \
+    __attribute__((flatten, target_clones("arch=x86-64-v3", "default")))
+#else
+#define WEIR_HOT __attribute__((flatten))
+#endif
+
 /* Returns zeroed memory.  Aborts if there is none, as Open vSwitch does. */
 void *weir_calloc(size_t n, size_t size) __attribute__((returns_nonnull));
 

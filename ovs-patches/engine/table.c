@@ -45,8 +45,7 @@ hash_key(const struct weir_table *table, const struct weir_value key[])
     uint64_t hash = table->seed;
 
     for (size_t i = 0; i < table->key.type.n; i++) {
-        hash = (key[i].null ? weir_hash_mix(~hash)
-                : weir_value_hash(table->key.type.types[i], &key[i], hash));
+        hash = weir_key_hash(table->key.type.types[i], &key[i], hash);
     }
     return hash;
 }
@@ -72,14 +71,23 @@ bucket_for(const struct weir_table *table, uint64_t hash)
     return bucket_at(table, index < table->n_buckets ? index : index - half);
 }
 
+static inline bool
+same_value(enum weir_type type, const struct weir_value *a,
+           const struct weir_value *b)
+{
+    return (a->null || b->null ? a->null == b->null
+            : type <= WEIR_LONG ? a->i == b->i
+            : type == WEIR_STRING
+            ? weir_text_equals(weir_value_text(a), b->s, b->len)
+            : !weir_value_compare(type, a, b));
+}
+
 static bool
 same_key(const struct weir_row_type *type, const struct weir_value a[],
          const struct weir_value b[])
 {
     for (size_t i = 0; i < type->n; i++) {
-        if (a[i].null || b[i].null
-            ? a[i].null != b[i].null
-            : weir_value_compare(type->types[i], &a[i], &b[i]) != 0) {
+        if (!same_value(type->types[i], &a[i], &b[i])) {
             return false;
         }
     }
@@ -101,6 +109,91 @@ weir_table_find(const struct weir_table *table, const struct weir_value key[])
         entry = entry->next;
     }
     return entry;
+}
+
+/* Fetches its start, and its end with its key. */
+static inline void
+prefetch_entry(const struct weir_table *table, const struct weir_entry *entry)
+{
+    const char *start = entry ? (const char *) entry : (const char *) table;
+
+    __builtin_prefetch(start);
+    __builtin_prefetch(start + table->entry_size - 48, 1);
+    __builtin_prefetch(start + table->entry_size + sizeof *entry->key - 1);
+}
+
+/* Follows all chains side by side, one link in each round, up to the first
+ * entry with the row's hash. */
+static void
+follow_chains(const struct weir_table *table, const uint64_t hashes[],
+              weir_rows rows, struct weir_entry *entries[])
+{
+    static const struct weir_entry none;
+    weir_bucket *buckets[WEIR_MAX_ROWS];
+
+    WEIR_FOR_EACH_BIT (row, rows) {
+        buckets[row] = bucket_for(table, hashes[row]);
+        __builtin_prefetch(buckets[row]);
+    }
+    WEIR_FOR_EACH_BIT (row, rows) {
+        entries[row] = *buckets[row];
+        prefetch_entry(table, entries[row]);
+    }
+    for (weir_rows open = rows; open;) {
+        weir_rows further = 0;
+
+        WEIR_FOR_EACH_BIT (row, open) {
+            const struct weir_entry *entry = entries[row] ? entries[row]
+                                                          : &none;
+            bool differs = entry->hash != hashes[row];
+            struct weir_entry *candidates[] = { entries[row], entry->next };
+
+            entries[row] = candidates[differs];
+            further |= (weir_rows) (differs & !!entry->next) << row;
+        }
+        WEIR_FOR_EACH_BIT (row, further) {
+            prefetch_entry(table, entries[row]);
+        }
+        open = further;
+    }
+}
+
+WEIR_HOT void
+weir_table_find_rows(const struct weir_table *table,
+                     const struct weir_vector fields[], weir_rows rows,
+                     void *found[])
+{
+    const struct weir_key *key = &table->key;
+    struct weir_entry *entries[WEIR_MAX_ROWS];
+    uint64_t hashes[WEIR_MAX_ROWS];
+
+    WEIR_FOR_EACH_BIT (row, rows) {
+        hashes[row] = table->seed;
+        found[row] = NULL;
+    }
+    if (!table->n_entries) {
+        return;
+    }
+    for (size_t i = 0; i < key->type.n; i++) {
+        const struct weir_vector column = fields[key->fields[i]];
+        const enum weir_type type = key->type.types[i];
+
+        WEIR_FOR_EACH_BIT (row, rows) {
+            hashes[row] = weir_key_hash(type, weir_vector_at(column, row),
+                                        hashes[row]);
+        }
+    }
+    follow_chains(table, hashes, rows, entries);
+    WEIR_FOR_EACH_BIT (row, rows) {
+        struct weir_entry *entry = entries[row];
+
+        for (size_t i = 0; entry && i < key->type.n; i++) {
+            entry = same_value(key->type.types[i], &entry->key[i],
+                               weir_vector_at(fields[key->fields[i]], row))
+                    ? entry : NULL;
+        }
+        found[row] = entry;
+    }
 }
 
 static void
@@ -197,6 +290,7 @@ weir_table_remove(struct weir_table *table, struct weir_arena *arena,
     }
     *place = entry->next;
     table->n_entries--;
+    table->n_removals++;
     weir_list_remove(&table->by_age, &entry->by_age);
     weir_arena_free(arena, entry);
 }

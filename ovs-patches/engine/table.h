@@ -29,6 +29,7 @@ struct weir_table {
     weir_bucket **segments;
     size_t n_buckets;
     size_t n_entries;
+    uint64_t n_removals;
     struct weir_list by_age;    /* From the one that was idle for longest. */
 };
 
@@ -44,6 +45,12 @@ void weir_table_init(struct weir_table *, size_t entry_size);
 void *weir_table_find(const struct weir_table *, const struct weir_value[]);
 void *weir_table_add(struct weir_table *, struct weir_arena *,
                      const struct weir_value[], int64_t now);
+
+/* Finds the entry for each of some whole rows.  Null means none, or that two
+ * keys have one hash, which takes weir_table_find(). */
+void weir_table_find_rows(const struct weir_table *,
+                          const struct weir_vector fields[], weir_rows,
+                          void *entries[]);
 
 void weir_table_touch(struct weir_table *, struct weir_entry *, int64_t now);
 void weir_table_remove(struct weir_table *, struct weir_arena *,

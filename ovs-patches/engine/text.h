@@ -3,9 +3,7 @@
 
 /* Reading and writing bytes that have no terminating null. */
 
-#include <string.h>
-
-#include "support.h"
+#include "scan.h"
 
 struct weir_text {
     const char *start;
@@ -55,9 +53,17 @@ weir_text_starts_with(struct weir_text text, const char *prefix)
 static inline const char *
 weir_find(const char *p, const char *end, char c)
 {
-    const char *found = memchr(p, c, end - p);
+    /* Most texts are too short to make up for a call of memchr(). */
+    for (size_t left = end - p; left; left -= WEIR_BLOCK, p += WEIR_BLOCK) {
+        uint32_t hits = weir_block(p, left, c, c);
 
-    return found ? found : end;
+        if (hits) {
+            return p + __builtin_ctz(hits);
+        } else if (left <= WEIR_BLOCK) {
+            break;
+        }
+    }
+    return end;
 }
 
 static inline bool

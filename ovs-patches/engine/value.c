@@ -108,14 +108,6 @@ weir_value_compare(enum weir_type type, const struct weir_value *a,
 }
 
 uint64_t
-weir_hash_mix(uint64_t x)
-{
-    x = (x ^ (x >> 32)) * UINT64_C(0x9e3779b97f4a7c15);
-    x = (x ^ (x >> 29)) * UINT64_C(0xd6e8feb86659fd93);
-    return x ^ (x >> 32);
-}
-
-uint64_t
 weir_value_hash(enum weir_type type, const struct weir_value *value,
                 uint64_t basis)
 {
@@ -127,11 +119,16 @@ weir_value_hash(enum weir_type type, const struct weir_value *value,
 
     uint64_t word = 0;
 
-    for (size_t i = 0; i < value->len; i++) {
-        word = word << 8 | (uint8_t) value->s[i];
-        if (i % 8 == 7) {
+    /* Each 8 bytes, and then the rest, count as a big-endian number. */
+    for (size_t at = 0; at < value->len; at += sizeof word) {
+        size_t left = value->len - at;
+
+        word = __builtin_bswap64(weir_load_word(value->s + at, left));
+        if (left >= sizeof word) {
             basis = weir_hash_mix(basis + word);
             word = 0;
+        } else {
+            word >>= 64 - 8 * left;
         }
     }
     return weir_hash_mix(basis + word + ((uint64_t) value->len << 56));

@@ -80,7 +80,14 @@ int weir_value_compare(enum weir_type, const struct weir_value *,
 /* Must never change: it decides which receiver of a group gets a key. */
 uint64_t weir_value_hash(enum weir_type, const struct weir_value *,
                          uint64_t basis);
-uint64_t weir_hash_mix(uint64_t);
+
+static inline uint64_t
+weir_hash_mix(uint64_t x)
+{
+    x = (x ^ (x >> 32)) * UINT64_C(0x9e3779b97f4a7c15);
+    x = (x ^ (x >> 29)) * UINT64_C(0xd6e8feb86659fd93);
+    return x ^ (x >> 32);
+}
 
 /* The same, but it takes a null. */
 static inline uint64_t
@@ -88,6 +95,7 @@ weir_key_hash(enum weir_type type, const struct weir_value *value,
               uint64_t basis)
 {
     return (value->null ? weir_hash_mix(~basis)
+            : type <= WEIR_LONG ? weir_hash_mix(basis + value->i)
             : weir_value_hash(type, value, basis));
 }
 

@@ -29,6 +29,7 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <string.h>
 
 #define WEIR_MAX_PAYLOAD 9216   /* Bytes of UDP payload, in or out. */
 #define WEIR_MAX_OPERATORS 65536
@@ -185,13 +186,23 @@ struct weir_endpoint {
     bool ipv6;
 };
 
+static inline bool
+weir_same_endpoint(const struct weir_endpoint *a,
+                   const struct weir_endpoint *b)
+{
+    return (a->port == b->port && a->ipv6 == b->ipv6
+            && (a->ipv6 ? !memcmp(a->address, b->address, 16)
+                        : !memcmp(a->address, b->address, 4)));
+}
+
 struct weir_datagram {
     /* The engine cuts the records that it takes out of the payload. */
     char *payload;
     size_t size;
     struct weir_endpoint producer;
 
-    /* WEIR_IN, or the counter that says why there is no usable payload. */
+    /* WEIR_IN, or the counter that says why there is no usable payload.  The
+     * engine may find a reason of its own. */
     enum weir_counter status;
 
     /* Set by the engine when nothing is left for the original receiver. */

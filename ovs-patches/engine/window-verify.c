@@ -139,6 +139,12 @@ verify(struct weir_machine *m, const struct weir_sexp *sexp,
         return false;
     }
 
+    w->has_plain_tallies = (!w->keeps_events
+                            && (w->panes.keep == WEIR_KEEP_LENGTH_BATCH
+                                || w->panes.keep == WEIR_KEEP_TIME_BATCH));
+    for (size_t i = 0; i < w->n_aggregates; i++) {
+        w->has_plain_tallies &= weir_aggregate_is_plain(&w->aggregates[i]);
+    }
     w->old_events_give_rows = (w->throttle == WEIR_OUTPUT_FIRST
                                && weir_window_has_groups(w)
                                && !w->row_per_group);
@@ -165,6 +171,7 @@ const struct weir_machine_class weir_window_class = {
     .size = sizeof(struct weir_window),
     .verify = verify,
     .accept = weir_window_accept,
+    .absorb = weir_window_absorb,
     .resume = weir_window_resume,
     .count_keys = count_keys,
     .export = weir_window_export,

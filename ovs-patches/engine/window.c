@@ -218,6 +218,7 @@ add_to_batch(struct weir_window *w, struct weir_pane *pane,
         group->n_events++;
         weir_window_enter(w, event);
         list_group(&pane->events, group);
+        group->pane = pane;
     }
     if (weir_pane_count(&w->up, pane, event)) {
         end_batch(w, pane);

@@ -20,19 +20,21 @@
 
 struct weir_group {
     struct weir_entry entry;
-    int64_t n_events;           /* Kept, or else tallied. */
-
-    /* In the window's 'touched' or, where no events are kept, in its pane. */
-    struct weir_link link;
-    bool is_listed;
 
     /* In the window's 'waiting', for "output first" or "output last". */
-    bool is_waiting;
     struct weir_link waiting;
     union {
         int64_t quiet_until;
         struct weir_event *last_row;
     };
+
+    /* In the window's 'touched' or, where no events are kept, in its pane. */
+    struct weir_link link;
+    bool is_listed;
+    bool is_waiting;
+
+    struct weir_pane *pane;     /* Where it is listed.  Null if not known. */
+    int64_t n_events;           /* Kept, or else tallied. */
 
     struct weir_tally tallies[];
 };
@@ -83,6 +85,7 @@ struct weir_window {
     bool row_per_group;
     bool old_events_give_rows;          /* As Esper's do, in one shape. */
     bool keeps_events;
+    bool has_plain_tallies;             /* Of batches, and never growing. */
     bool merges;                        /* A last field may hold a summary. */
     enum weir_throttle throttle;
     int64_t period;
@@ -137,6 +140,10 @@ void weir_window_watch_groups(struct weir_window *);
 
 /* Removes the group if nothing needs it any more. */
 void weir_window_release(struct weir_window *, struct weir_group *);
+
+/* window-batch.c. */
+weir_rows weir_window_absorb(struct weir_machine *, const struct weir_vector[],
+                             weir_rows, struct weir_lookups *);
 
 /* window-output.c. */
 

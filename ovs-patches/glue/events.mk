@@ -76,6 +76,7 @@ lib_libopenvswitch_la_SOURCES += \
 	lib/weir/run-state.c \
 	lib/weir/run.h \
 	lib/weir/sample.c \
+	lib/weir/scan.h \
 	lib/weir/sexp.c \
 	lib/weir/sexp.h \
 	lib/weir/sketch.c \
@@ -100,6 +101,7 @@ lib_libopenvswitch_la_SOURCES += \
 	lib/weir/verify-input.c \
 	lib/weir/verify-output.c \
 	lib/weir/weir.h \
+	lib/weir/window-batch.c \
 	lib/weir/window-output.c \
 	lib/weir/window-snapshot.c \
 	lib/weir/window-verify.c \

@@ -57,6 +57,16 @@ dp_netdev_execute_earlier(struct dp_netdev_pmd_thread *pmd,
     *n_batches = 0;
 }
 
+static void
+dp_netdev_count_recirculated(struct dp_netdev_pmd_thread *pmd, int n_hits,
+                             int n_lookups)
+{
+    pmd_perf_update_counter(&pmd->perf_stats, PMD_STAT_RECIRC, n_hits);
+    pmd_perf_update_counter(&pmd->perf_stats, PMD_STAT_MASKED_HIT, n_hits);
+    pmd_perf_update_counter(&pmd->perf_stats, PMD_STAT_MASKED_LOOKUP,
+                            n_lookups);
+}
+
 /* Classifies recirculated packets whose event fields are set, and executes
  * only neighbors together.  The exact-match cache is skipped: attributes would
  * just churn it. */
@@ -103,19 +113,51 @@ dp_netdev_input_events(struct dp_netdev_pmd_thread *pmd,
         packet_batch_per_flow_execute(&run, pmd);
     }
 
-    pmd_perf_update_counter(&pmd->perf_stats, PMD_STAT_RECIRC, n_hits);
-    pmd_perf_update_counter(&pmd->perf_stats, PMD_STAT_MASKED_HIT, n_hits);
-    pmd_perf_update_counter(&pmd->perf_stats, PMD_STAT_MASKED_LOOKUP,
-                            n_lookups);
+    dp_netdev_count_recirculated(pmd, n_hits, n_lookups);
+}
+
+/* One lookup serves all of them.  Returns false if they have no flow yet. */
+static bool
+dp_netdev_input_alike(struct dp_netdev_pmd_thread *pmd,
+                      struct dp_packet_batch *packets)
+{
+    OVS_ALIGNED_VAR(CACHE_LINE_SIZE) struct netdev_flow_key key;
+    const size_t n = dp_packet_batch_size(packets);
+    struct packet_batch_per_flow run;
+    struct dp_packet *packet;
+    int n_lookups = 0;
+
+    miniflow_extract(packets->packets[0], &key.mf);
+    run.flow = dp_netdev_pmd_lookup_flow(pmd, &key, &n_lookups);
+    if (OVS_UNLIKELY(!run.flow)) {
+        return false;
+    }
+
+    uint32_t hash = dpif_netdev_packet_get_rss_hash_orig_pkt(
+        packets->packets[0], &key.mf);
+
+    run.byte_count = 0;
+    run.tcp_flags = 0;
+    dp_packet_batch_init(&run.array);
+    DP_PACKET_BATCH_FOR_EACH (i, packet, packets) {
+        dp_packet_set_rss_hash(packet, hash);
+        packet_batch_per_flow_update(&run, packet, 0);
+    }
+    packet_batch_per_flow_execute(&run, pmd);
+    dp_netdev_count_recirculated(pmd, n, n_lookups);
+    return true;
 }
 
 static void
-dp_netdev_recirculate_results(struct dp_packet_batch *results, void *pmd)
+dp_netdev_recirculate_results(struct dp_packet_batch *results, bool are_alike,
+                              void *pmd)
 {
     uint32_t *depth = recirc_depth_get();
 
     (*depth)++;
-    dp_netdev_recirculate(pmd, results);
+    if (!are_alike || !dp_netdev_input_alike(pmd, results)) {
+        dp_netdev_recirculate(pmd, results);
+    }
     (*depth)--;
 }
 

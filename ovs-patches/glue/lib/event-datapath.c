@@ -63,16 +63,16 @@ static void
 drop_packets(struct dp_packet_batch *batch, uint64_t doomed)
 {
     size_t n = dp_packet_batch_size(batch);
-    struct dp_packet *packet;
-    size_t i;
+    struct dp_packet *dropped[NETDEV_MAX_BURST];
+    size_t n_dropped = 0;
 
-    DP_PACKET_BATCH_REFILL_FOR_EACH (i, n, packet, batch) {
-        if (doomed >> i & 1) {
-            dp_packet_delete(packet);
-        } else {
-            dp_packet_batch_refill(batch, packet, i);
-        }
+    /* Which packets pass is as good as random, so there is no branch on it. */
+    for (size_t i = 0; i < n; i++) {
+        batch->packets[i - n_dropped] = dropped[n_dropped] = batch->packets[i];
+        n_dropped += doomed >> i & 1;
     }
+    batch->count = n - n_dropped;
+    event_packet_free(dropped, n_dropped);
 }
 
 /* Packets without the tag are not events, and so fail no test. */
@@ -168,13 +168,17 @@ struct results {
     const struct dp_packet_batch *origins;
     const struct event_outlet *outlet;
     uint32_t recirc_id;
+
+    struct event_headers headers;       /* Of the latest. */
+    bool are_alike;                     /* All in the batch have those. */
 };
 
 static void
 flush_results(struct results *results)
 {
     if (!dp_packet_batch_is_empty(&results->batch)) {
-        results->outlet->recirculate(&results->batch, results->outlet->aux);
+        results->outlet->recirculate(&results->batch, results->are_alike,
+                                     results->outlet->aux);
         dp_packet_batch_init(&results->batch);
     }
 }
@@ -186,8 +190,15 @@ emit_result(void *results_, const struct weir_result *result)
     const struct dp_packet *origin
         = (result->origin == WEIR_NO_ORIGIN ? NULL
            : results->origins->packets[result->origin]);
-    struct dp_packet *packet = (results->outlet->recirculate
-                                ? event_packet_create(result, origin) : NULL);
+
+    if (!event_headers_fit(&results->headers, result)) {
+        event_headers_write(&results->headers, result);
+        results->are_alike = false;
+    }
+
+    struct dp_packet *packet
+        = (results->outlet->recirculate
+           ? event_packet_create(&results->headers, result, origin) : NULL);
 
     if (OVS_UNLIKELY(!packet)) {
         return false;
@@ -200,6 +211,10 @@ emit_result(void *results_, const struct weir_result *result)
     }
     packet->md.recirc_id = results->recirc_id;
     dp_packet_batch_add(&results->batch, packet);
+    results->are_alike = (dp_packet_batch_size(&results->batch) == 1
+                          || (results->are_alike
+                              && results->batch.packets[0]->md.in_port.odp_port
+                                 == packet->md.in_port.odp_port));
     if (dp_packet_batch_is_full(&results->batch)) {
         flush_results(results);
     }
@@ -217,16 +232,13 @@ execute_source(const struct event_provider *provider,
     struct results results;
     uint64_t consumed = 0;
 
+    event_packet_read_batch(batch, datagrams);
     for (size_t i = 0; i < n; i++) {
-        event_packet_read(batch->packets[i], &datagrams[i]);
-        if (OVS_LIKELY(datagrams[i].status == WEIR_IN)) {
-            event_packet_read_producer(batch->packets[i],
-                                       &datagrams[i].producer);
-        }
         sizes[i] = datagrams[i].size;
     }
 
     dp_packet_batch_init(&results.batch);
+    results.headers.l4_ofs = 0;
     results.origins = batch;
     results.outlet = outlet;
     results.recirc_id = provider->recirc_id;

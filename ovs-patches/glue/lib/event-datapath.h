@@ -15,8 +15,9 @@ struct dpif_class;
 
 /* How results get back into the datapath. */
 struct event_outlet {
-    /* Takes over the packets.  Null when recirculation has gone too deep. */
-    void (*recirculate)(struct dp_packet_batch *, void *aux);
+    /* Takes over the packets.  If they are alike, they differ in nothing that
+     * a flow can match.  Null when recirculation has gone too deep. */
+    void (*recirculate)(struct dp_packet_batch *, bool are_alike, void *aux);
     void *aux;
     unsigned int depth;         /* Less than EVENT_MAX_DEPTH. */
     long long int now;          /* As time_msec(). */

@@ -6,6 +6,7 @@
 #include "odp-util.h"
 #include "ofp-event.h"
 #include "packets.h"
+#include "weir/support.h"
 
 #define RESULT_TTL 64
 
@@ -19,8 +20,26 @@ add_word(uint64_t sum, uint64_t word)
     return sum + (sum < word);
 }
 
+typedef uint64_t halves __attribute__((vector_size(16)));
+
+/* Adds 32 bits at a time into 64, so that no carry holds up the next. */
+static uint64_t
+sum_blocks(const uint8_t *p, size_t n)
+{
+    halves low = { 0, 0 }, high = { 0, 0 };
+
+    for (; n; n--, p += sizeof(halves)) {
+        halves block;
+
+        memcpy(&block, p, sizeof block);
+        low += block & UINT32_MAX;
+        high += block >> 32;
+    }
+    return low[0] + low[1] + high[0] + high[1];
+}
+
 /* 'size' is at least 8, so the last word can be read back from the end. */
-static inline uint64_t
+static inline ALWAYS_INLINE uint64_t
 sum_bytes(uint64_t sum, const void *data, size_t size)
 {
     const uint8_t *p = data;
@@ -28,6 +47,13 @@ sum_bytes(uint64_t sum, const void *data, size_t size)
     ovs_be64 last;
 
     memcpy(&last, p + size - sizeof last, sizeof last);
+    if (size > 8 * sizeof word) {
+        size_t n_blocks = (size - 1) / sizeof(halves);
+
+        sum = add_word(sum, sum_blocks(p, n_blocks));
+        p += n_blocks * sizeof(halves);
+        size -= n_blocks * sizeof(halves);
+    }
     for (; size > sizeof word; size -= sizeof word) {
         memcpy(&word, p, sizeof word);
         sum = add_word(sum, word);
@@ -40,11 +66,11 @@ sum_bytes(uint64_t sum, const void *data, size_t size)
 static inline ovs_be16
 finish_sum(uint64_t sum)
 {
-    sum = (sum >> 32) + (uint32_t) sum;
-    sum = (sum >> 16) + (uint16_t) sum;
-    sum = (sum >> 16) + (uint16_t) sum;
-    sum = (sum >> 16) + (uint16_t) sum;
-    return (OVS_FORCE ovs_be16) ~sum;
+    /* Adding a number to itself, turned by half, leaves its halves' sum with
+     * the carry in the upper one. */
+    uint32_t half = (sum + (sum << 32 | sum >> 32)) >> 32;
+
+    return (OVS_FORCE ovs_be16) ~((half + (half << 16 | half >> 16)) >> 16);
 }
 
 static inline bool
@@ -181,9 +207,8 @@ event_packet_read(struct dp_packet *packet, struct weir_datagram *datagram)
     datagram->size = claimed - UDP_HEADER_LEN;
 }
 
-void
-event_packet_read_producer(struct dp_packet *packet,
-                           struct weir_endpoint *producer)
+static inline void
+read_producer(struct dp_packet *packet, struct weir_endpoint *producer)
 {
     const struct udp_header *udp = dp_packet_l4(packet);
     void *l3 = dp_packet_l3(packet);
@@ -194,6 +219,72 @@ event_packet_read_producer(struct dp_packet *packet,
         memcpy(producer->address, addresses(l3, false), address_size(false));
     } else {
         memcpy(producer->address, addresses(l3, true), address_size(true));
+    }
+}
+
+/* Takes only a sound datagram in IPv4 without options.  There, the addresses
+ * lie right before the UDP header, and one sum covers all. */
+static inline ALWAYS_INLINE bool
+read_usual(struct dp_packet *packet, struct weir_datagram *datagram)
+{
+    char *frame = dp_packet_data(packet);
+    const struct ip_header *ip = (void *) (frame + packet->l3_ofs);
+    struct udp_header *udp = (void *) (frame + packet->l4_ofs);
+    long int available = ((long int) dp_packet_size(packet) - packet->l4_ofs
+                          - dp_packet_l2_pad_size(packet));
+
+    if (packet->l4_ofs - packet->l3_ofs != IP_HEADER_LEN
+        || available < UDP_HEADER_LEN || ip->ip_proto != IPPROTO_UDP
+        || IP_IS_FRAGMENT(ip->ip_frag_off)
+        || ntohs(udp->udp_len) != available
+        || (udp->udp_csum && !checksum_is_vouched_for(packet)
+            && finish_sum(sum_bytes(
+                (OVS_FORCE uint16_t) udp->udp_len
+                + (OVS_FORCE uint16_t) htons(IPPROTO_UDP),
+                &ip->ip_src, 2 * address_size(true) + available)))) {
+        return false;
+    }
+    datagram->payload = (char *) (udp + 1);
+    datagram->size = available - UDP_HEADER_LEN;
+    datagram->status = WEIR_IN;
+    datagram->producer.ipv6 = false;
+    datagram->producer.port = ntohs(udp->udp_src);
+    memcpy(datagram->producer.address, &ip->ip_src, address_size(true));
+    return true;
+}
+
+WEIR_HOT void
+event_packet_read_batch(struct dp_packet_batch *batch,
+                        struct weir_datagram datagrams[])
+{
+    struct dp_packet *packet;
+
+    DP_PACKET_BATCH_FOR_EACH (i, packet, batch) {
+        if (OVS_UNLIKELY(!read_usual(packet, &datagrams[i]))) {
+            event_packet_read(packet, &datagrams[i]);
+            if (datagrams[i].status == WEIR_IN) {
+                read_producer(packet, &datagrams[i].producer);
+            }
+        }
+    }
+}
+
+void
+event_packet_free(struct dp_packet *packets[], size_t n)
+{
+#ifdef DPDK_NETDEV
+    struct rte_mbuf *mbufs[NETDEV_MAX_BURST];
+    size_t n_mbufs = 0;
+
+    for (; n && packets[n - 1]->source == DPBUF_DPDK; n--) {
+        mbufs[n_mbufs++] = &packets[n - 1]->mbuf;
+    }
+    if (n_mbufs) {
+        rte_pktmbuf_free_bulk(mbufs, n_mbufs);
+    }
+#endif
+    for (size_t i = 0; i < n; i++) {
+        dp_packet_delete(packets[i]);
     }
 }
 
@@ -222,53 +313,104 @@ allocate(size_t size, const struct dp_packet *origin OVS_UNUSED)
     return dp_packet_new_with_headroom(size, 2);
 }
 
-static void
-put_headers(struct dp_packet *packet, const struct weir_result *result)
+bool
+event_headers_fit(const struct event_headers *h,
+                  const struct weir_result *result)
+{
+    return (h->l4_ofs && h->label == result->label
+            && weir_same_endpoint(&h->to, result->to)
+            && weir_same_endpoint(&h->from, result->from));
+}
+
+void
+event_headers_write(struct event_headers *h, const struct weir_result *result)
 {
     bool ipv4 = !result->to->ipv6;
-    struct eth_header *eth = dp_packet_data(packet);
-    struct udp_header *udp = dp_packet_l4(packet);
-    uint8_t *source = addresses(dp_packet_l3(packet), ipv4);
+    struct eth_header *eth = ALIGNED_CAST(struct eth_header *, h->bytes);
+    void *l3 = eth + 1;
+    uint8_t *source = addresses(l3, ipv4);
 
+    *h = (struct event_headers) {
+        .to = *result->to, .from = *result->from, .label = result->label,
+        .l4_ofs = ETH_HEADER_LEN + (ipv4 ? IP_HEADER_LEN : IPV6_HEADER_LEN),
+    };
     *eth = (struct eth_header) {
         .eth_src = ETH_ADDR_EVENT,
         .eth_type = htons(ipv4 ? ETH_TYPE_IP : ETH_TYPE_IPV6),
     };
-    if (result->label) {
-        eth_addr_from_uint64(result->label, &eth->eth_dst);
-    }
+    eth_addr_from_uint64(result->label, &eth->eth_dst);
+    memcpy(source, result->from->address, address_size(ipv4));
+    memcpy(source + address_size(ipv4), result->to->address,
+           address_size(ipv4));
     if (ipv4) {
-        struct ip_header *ip = dp_packet_l3(packet);
+        struct ip_header *ip = l3;
 
-        *ip = (struct ip_header) {
-            .ip_ihl_ver = IP_IHL_VER(5, IP_VERSION),
-            .ip_frag_off = htons(IP_DONT_FRAGMENT),
-            .ip_ttl = RESULT_TTL,
-            .ip_proto = IPPROTO_UDP,
-        };
+        ip->ip_ihl_ver = IP_IHL_VER(5, IP_VERSION);
+        ip->ip_frag_off = htons(IP_DONT_FRAGMENT);
+        ip->ip_ttl = RESULT_TTL;
+        ip->ip_proto = IPPROTO_UDP;
+        h->ip_sum = sum_bytes(0, ip, IP_HEADER_LEN);
     } else {
-        struct ovs_16aligned_ip6_hdr *ip6 = dp_packet_l3(packet);
+        struct ovs_16aligned_ip6_hdr *ip6 = l3;
 
         put_16aligned_be32(&ip6->ip6_flow, htonl(6 << 28));
         ip6->ip6_nxt = IPPROTO_UDP;
         ip6->ip6_hlim = RESULT_TTL;
     }
 
-    memcpy(source, result->from->address, address_size(ipv4));
-    memcpy(source + address_size(ipv4), result->to->address,
-           address_size(ipv4));
+    struct udp_header *udp = ALIGNED_CAST(struct udp_header *,
+                                          &h->bytes[h->l4_ofs]);
+
     udp->udp_src = htons(result->from->port);
     udp->udp_dst = htons(result->to->port);
+
+    /* The addresses and the UDP header lie side by side. */
+    h->udp_sum = sum_bytes((OVS_FORCE uint16_t) htons(IPPROTO_UDP), source,
+                           2 * address_size(ipv4) + UDP_HEADER_LEN);
+}
+
+/* Sums the payload where it comes from: reading what has just been written in
+ * other pieces would stall. */
+static inline void
+put_payload(struct dp_packet *packet, const struct event_headers *h,
+            const struct weir_result *result)
+{
+    struct udp_header *udp = dp_packet_l4(packet);
+    ovs_be16 length = htons(UDP_HEADER_LEN + result->size);
+    uint64_t sum = add_word(h->udp_sum, 2 * (OVS_FORCE uint64_t) length);
+    uint64_t few = 0;
+
+    memcpy(udp + 1, result->payload, result->size);
+    if (OVS_LIKELY(result->size >= sizeof few)) {
+        sum = sum_bytes(sum, result->payload, result->size);
+    } else {
+        memcpy(&few, result->payload, result->size);
+        sum = add_word(sum, few);
+    }
+    udp->udp_len = length;
+    udp->udp_csum = finish_sum(sum) ? finish_sum(sum) : OVS_BE16_MAX;
+
+    if (h->to.ipv6) {
+        struct ovs_16aligned_ip6_hdr *ip6 = dp_packet_l3(packet);
+
+        ip6->ip6_plen = length;
+    } else {
+        struct ip_header *ip = dp_packet_l3(packet);
+
+        length = htons(IP_HEADER_LEN + UDP_HEADER_LEN + result->size);
+        ip->ip_tot_len = length;
+        ip->ip_csum = finish_sum(add_word(h->ip_sum,
+                                          (OVS_FORCE uint16_t) length));
+    }
 }
 
 struct dp_packet *
-event_packet_create(const struct weir_result *result,
+event_packet_create(const struct event_headers *h,
+                    const struct weir_result *result,
                     const struct dp_packet *origin)
 {
-    size_t l4_ofs = ETH_HEADER_LEN + (result->to->ipv6 ? IPV6_HEADER_LEN
-                                                       : IP_HEADER_LEN);
-    size_t size = l4_ofs + UDP_HEADER_LEN + result->size;
-    struct dp_packet *packet = allocate(size, origin);
+    size_t size = h->l4_ofs + UDP_HEADER_LEN + result->size;
+    struct dp_packet *packet = allocate(MAX(size, sizeof h->bytes), origin);
 
     if (OVS_UNLIKELY(!packet)) {
         return NULL;
@@ -281,11 +423,9 @@ event_packet_create(const struct weir_result *result,
     dp_packet_set_size(packet, size);
     packet->packet_type = htonl(PT_ETH);
     packet->l3_ofs = ETH_HEADER_LEN;
-    packet->l4_ofs = l4_ofs;
+    packet->l4_ofs = h->l4_ofs;
 
-    put_headers(packet, result);
-    memcpy((char *) dp_packet_l4(packet) + UDP_HEADER_LEN, result->payload,
-           result->size);
-    seal(packet, result->size);
+    memcpy(dp_packet_data(packet), h->bytes, sizeof h->bytes);
+    put_payload(packet, h, result);
     return packet;
 }
