@@ -285,6 +285,7 @@
       <id>oracle</id>
       <modules>
         <module>it-tests/oracle</module>
+        <module>it-tests/peers</module>
         <module>it-tests/placement</module>
       </modules>
     </profile>

@@ -29,7 +29,7 @@ SWITCH = (
 JAVA = ("maven", "openjdk-17-jdk-headless", *(() if shutil.which("npm") else ("npm",)))
 LAB = ("ethtool", "iproute2")
 STOCK_SWITCH = ("libbpf1", "libcap-ng0", "libnuma1", "libssl3", "libunbound8", "libxdp1")
-BENCH = ("dpdk-dev",)
+CHARTS = ("gnuplot-nox",)
 TESTS = (
     "chromium",
     "clang",

@@ -1,5 +1,6 @@
 """The linters and tests of the switch.  Each returns a line with its runner's counts."""
 
+import os
 import re
 import subprocess
 import sys
@@ -17,9 +18,10 @@ from .switch import SOURCES, build_patched
 
 _ENGINE = SOURCES / "engine"
 _GLUE = SOURCES / "glue"
+_LOAD = ROOT / "it-tests/load"
 _MAKING = threading.Lock()  # The engine's targets share their objects.
 
-# The engine builds without Open vSwitch, so it cannot call these wrappers.
+# The engine and the generators build without Open vSwitch, so they cannot call these wrappers.
 _CHECKPATCH_EXCEPTIONS = {
     ("engine/support.c", "Use xcalloc() in place of calloc()"),
     ("engine/support.c", "Use ovs_abort() in place of abort()"),
@@ -58,7 +60,7 @@ def _c_files(folder: Path) -> list[Path]:
 
 
 def _checkpatch(tree: Path) -> int:
-    files = [str(file.relative_to(SOURCES)) for file in _c_files(SOURCES)]
+    files = [os.path.relpath(file, SOURCES) for file in _c_files(SOURCES) + _c_files(_LOAD)]
     output = subprocess.run(
         [sys.executable, tree / "utilities/checkpatch.py", "--check-file", *files],
         cwd=SOURCES,
@@ -95,7 +97,7 @@ def _tidy_commands(tree: Path) -> list[list[str]]:
     ]
     commands = [
         [str(file), "--", "-std=gnu11", *flags]
-        for folder, flags in ((_GLUE, glue), (_ENGINE, engine))
+        for folder, flags in ((_GLUE, glue), (_ENGINE, engine), (_LOAD, ["-D_GNU_SOURCE", *dpdk]))
         for file in _c_files(folder)
         if file.suffix == ".c"
     ]
