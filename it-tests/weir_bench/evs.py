@@ -19,7 +19,7 @@ from .vhost import HAS_CORES, VhostSwitch
 
 _N_ROUNDS = 5
 _SECONDS = 0.25
-_WINDOW = 230  # The switch's sockets hold a few more, and the staircase starts with 210 drops.
+_WINDOW = 240  # The staircase starts with 230 drops.
 _CASES = [each.case for each in TIMED]
 
 
