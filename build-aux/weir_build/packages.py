@@ -44,6 +44,7 @@ TESTS = (
     "python3-venv",
     "shellcheck",
     "sshpass",
+    "tshark",
 )
 
 

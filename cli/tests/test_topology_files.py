@@ -12,6 +12,10 @@ def test_a_file_as_people_write_it():
     assert parse("f", text) == Topology([1, 2], [Link(1, 2, properties)], {1: 1, 2: 2}, [2])
 
 
+def test_an_underlay_connects_switches():
+    assert parse("f", "h1 - s1\ns2 - s3\nunderlay s2, s1").underlay == [1, 2]
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

@@ -10,7 +10,17 @@ from weir_bench.figures import Figure
 from .options import Arguments, Commands, add_json, command
 from .output import print_json, print_table
 
-_BENCHMARKS = ("switch", "peers", "evs", "controller", "state", "placement", "moves")
+_BENCHMARKS = (
+    "switch",
+    "peers",
+    "evs",
+    "controller",
+    "state",
+    "placement",
+    "moves",
+    "chains",
+    "packets",
+)
 _VERDICTS = {True: "met", False: "MISSED", None: ""}
 
 

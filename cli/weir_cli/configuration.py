@@ -44,7 +44,7 @@ def _rules(arguments: Arguments) -> None:
 
 
 def _export(arguments: Arguments) -> None:
-    """Print all pipelines, rules and capacities, as JSON."""
+    """Print all that is configured, as JSON."""
     print_json(onos(arguments).configuration())
 
 

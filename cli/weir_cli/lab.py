@@ -8,7 +8,8 @@ import signal
 from weir_client.errors import WeirError
 from weir_client.onos import LAB_URL
 from weir_lab import faults, lab
-from weir_lab.topology import TOPOLOGIES
+from weir_lab.switch import TUNNEL_PORTS, UNDERLAY
+from weir_lab.topology import TOPOLOGIES, underlay_address
 
 from .options import Arguments, Commands, add_json, command
 from .output import print_json, print_table
@@ -23,6 +24,10 @@ def _describe(running: lab.Lab) -> None:
         details[switch.name] += ", unpatched" if switch.stock else ""
     for number, host in running.hosts.items():
         details[host.name] = f"{host.address} and fd00::{number}"
+    for number in running.topology.underlay:
+        tunnels = (f" {port}:{kind}" for kind, port in TUNNEL_PORTS.items())
+        details[f"s{number}"] += f"{''.join(tunnels)}, at {underlay_address(number)}"
+    details[UNDERLAY] = "an IP network with an MTU of 1500"
     states = running.running().items()
     print_table(
         ("node", "state", ""),

@@ -12,6 +12,7 @@ from . import (
     checks,
     configuration,
     demo,
+    facilities,
     lab,
     pipelines,
     placement,
@@ -29,7 +30,7 @@ def _parser() -> argparse.ArgumentParser:
         prog="weir", description="Complex event processing inside the switch."
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    operating = (pipelines, placement, watching, configuration)
+    operating = (pipelines, placement, watching, configuration, facilities)
     for module in (demo, checks, trial, lab, *operating, traffic, bench):
         module.add_commands(commands)
     return parser

@@ -15,10 +15,10 @@ Arguments: TypeAlias = argparse.Namespace
 
 
 def command(
-    commands: Commands, name: str, run: Callable[[Arguments], int | None]
+    commands: Commands, name: str, run: Callable[[Arguments], int | None], text: str = ""
 ) -> argparse.ArgumentParser:
-    """Adds a command, whose help is the docstring of the function that runs it."""
-    text = run.__doc__ or ""
+    """Adds a command, whose help is by default the docstring of the function that runs it."""
+    text = text or run.__doc__ or ""
     parser = commands.add_parser(name, help=text.splitlines()[0], description=text)
     parser.set_defaults(run=run)
     return parser

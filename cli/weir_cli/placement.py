@@ -32,6 +32,21 @@ def print_explanation(plan: Any) -> None:
             for stage in plan["stages"]
         ),
     )
+    if plan["chain"]:
+        print()
+        print_table(
+            ("statement", "chain", "runs", "on", "standby"),
+            (
+                (
+                    each["statement"],
+                    each["name"],
+                    "beside" if each["parallel"] else "in line",
+                    ", ".join(each["replicas"]),
+                    each["standby"],
+                )
+                for each in plan["chain"]
+            ),
+        )
     print()
     print_table(
         ("from", "to", "bytes/s", "way"),

@@ -127,6 +127,19 @@ class Onos:
     def set_capacity(self, switch: str, capacity: dict[str, int]) -> None:
         self.request("PUT", f"weir/v1/network/capacities/{_switch(switch)}", capacity)
 
+    def facilities(self, kind: str) -> Any:
+        """The kind is "processor", "slice" or "tunnel"."""
+        return self.request("GET", f"weir/v1/{kind}s")[f"{kind}s"]
+
+    def set_facility(self, kind: str, name: str, settings: object) -> Any:
+        return self.request("PUT", _named(kind, name), settings)
+
+    def remove_facility(self, kind: str, name: str) -> None:
+        self.request("DELETE", _named(kind, name))
+
+    def actions(self) -> Any:
+        return self.request("GET", "weir/v1/actions")["actions"]
+
     def rules(self, switch: str) -> Any:
         (rules,) = self.request("GET", f"weir/stats/flow/{_switch(switch)}").values()
         return rules
@@ -163,10 +176,14 @@ def _switch(name: str) -> str:
     return quote(re.sub(r"[^\w:]", "?", name) or "?", safe="")  # Never a path of its own.
 
 
-def _pipeline(name: str) -> str:
+def _named(kind: str, name: str) -> str:
     if not name.strip(".") or "/" in name or "\\" in name:
-        raise WeirError(f"{name!r} cannot be a pipeline's name.")
-    return f"weir/v1/pipelines/{quote(name, safe='', errors='replace')}"
+        raise WeirError(f"{name!r} cannot be a {kind}'s name.")
+    return f"weir/v1/{kind}s/{quote(name, safe='', errors='replace')}"
+
+
+def _pipeline(name: str) -> str:
+    return _named("pipeline", name)
 
 
 def total(stats: Any, kind: str, counter: str) -> int:

@@ -1,12 +1,12 @@
 import contextlib
 
 import pytest
-from network import Network
+from network import Network, tunnel
 
 from weir_build.steps import ROOT
 from weir_lab import lab, topology_file
 
-SHAPES = ("net", "dpdk_net", "ring", "tree")
+SHAPES = ("net", "dpdk_net", "ring", "sites", "tree")
 
 
 def pytest_collection_modifyitems(items):
@@ -45,6 +45,13 @@ def dpdk_net(labs):
 @pytest.fixture
 def ring(labs):
     with contextlib.closing(Network(labs(str(ROOT / "examples/ring.topology"), False))) as network:
+        yield network
+
+
+@pytest.fixture
+def sites(labs):
+    with contextlib.closing(Network(labs(str(ROOT / "examples/sites.topology"), False))) as network:
+        network.api.set_facility("tunnel", "east", tunnel(2))
         yield network
 
 

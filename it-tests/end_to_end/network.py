@@ -14,6 +14,8 @@ from weir_build.steps import ROOT
 from weir_client import udp
 from weir_client.onos import total
 from weir_client.waiting import wait_until
+from weir_lab.switch import TUNNEL_PORTS
+from weir_lab.topology import underlay_address
 
 PATIENCE = 30
 SOURCE = ("10.0.0.100", 9877)
@@ -66,6 +68,16 @@ def udp_frame(payload, to=SOURCE, vlan=None, claimed=0, bad_checksum=False):
     ethernet = bytes.fromhex("020000000003020000000001") + tag + b"\x08\x00"
     ip += checksum(ip + addresses).to_bytes(2, "big") + addresses
     return ethernet + ip + header + total_sum.to_bytes(2, "big") + payload
+
+
+def tunnel(to, kind="vxlan"):
+    """From s1 to another switch of examples/sites.topology."""
+    return {
+        "from": f"s1/{TUNNEL_PORTS[kind]}",
+        "fromAddress": underlay_address(1),
+        "to": f"s{to}/{TUNNEL_PORTS[kind]}",
+        "toAddress": underlay_address(to),
+    }
 
 
 class Consumer:

@@ -163,3 +163,29 @@ def test_twenty_pipelines_on_a_fat_tree_are_legible(tree, visit, scheme):
     page.get_by_title("plant 13 totals", exact=True).click()
     expect(card(page, "Live events")).to_contain_text("total")
     picture(page, f"fat-tree-pipeline-{scheme}")
+
+
+def test_processors_and_slices_are_set_up_and_changed(net, visit):
+    page = visit()
+    slices, processors = card(page, "Slices"), card(page, "Processors")
+    for label, text in {"name": "red", "ports": "s1/1, s2/1", "operators": "many"}.items():
+        slices.get_by_label(label).fill(text)
+    press(slices, "Save")
+    expect(slices.get_by_role("alert")).to_contain_text("operators must be a whole number")
+    slices.get_by_label("operators").fill("9")
+    press(slices, "Save")
+    expect(slices).to_contain_text("0 of 9 operators")
+    press(slices, "Change")
+    slices.get_by_label("vlans").fill("5")
+    press(slices, "Save")
+    expect(slices.get_by_role("cell", name="5", exact=True)).to_be_visible()
+    assert len(net.api.configuration()["slices"]["red"]["ports"]) == 2
+
+    for label, text in {"name": "adder", "function": "add", "address": "10.0.0.3:7000"}.items():
+        processors.get_by_label(label).fill(text)
+    press(processors, "Save")
+    expect(processors).to_contain_text("does not send an empty datagram back")
+    card(page, "Tunnels").scroll_into_view_if_needed()
+    picture(page, "facilities")
+    press(processors, "Remove")
+    expect(processors).to_contain_text("A processor is a program")

@@ -267,3 +267,37 @@ def test_notifications(net, lint, media):
     net.cleanup.callback(net.api.request, "DELETE", configured)
     net.api.request("POST", configured, {"other": GOOD.replace("10.0.0.100", "10.0.0.2")})
     assert "cannot be virtual" in next_notification()["weir:failed"]["detail"]
+
+
+@BOTH
+def test_processors_slices_and_tunnels(net, lint, media):
+    given = {
+        "slice": [
+            {"name": "red", "port": ["of:0000000000000001/1"], "vlan": [5], "operators": "9"}
+        ],
+        "processor": [
+            {"name": "red:p", "function": "f", "address": "10.0.0.1:1", "access": "reads"}
+        ],
+        "tunnel": [
+            {
+                "name": "t",
+                "from": "of:0000000000000008/9",
+                "from-address": "192.168.0.8",
+                "to": "of:0000000000000009/9",
+                "to-address": "192.168.0.9",
+            }
+        ],
+        "pipeline": [
+            {"name": "test", "epl": GOOD.replace("@Sink", "@Process(function = 'f') @Sink")}
+        ],
+    }
+    assert restconf("PATCH", WEIR, {"weir:weir": given}).status_code == 204
+    assert net.api.configuration()["slices"]["red"]["operators"] == 9
+    tree = lint("get", restconf("GET", WEIR, media=media).text, media)["weir:weir"]
+    for kind, (entry,) in given.items():
+        assert tree[kind][0].items() >= entry.items()
+    assert tree["pipeline"][0]["plan"]["chain"][0]["function"] == "f"
+    assert tree["tunnel"][0]["status"]["up"] is False
+    assert error_of(restconf("DELETE", f"{WEIR}/slice=red"))[0] == 409
+    assert restconf("DELETE", f"{WEIR}/processor=red%3Ap").status_code == 204
+    assert net.api.facilities("processor") == []

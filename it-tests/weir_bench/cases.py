@@ -7,7 +7,7 @@ import itertools
 import random
 import struct
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -17,6 +17,8 @@ RESULT_TABLE = 9
 OUTPUT = 2
 LIMIT = 910  # A tenth of the values are above it.
 N_SUBSCRIPTIONS = 10_000
+N_FLOWS = 1000
+REPORTS = "10.0.0.9"  # Gets the flow counter's rows.
 
 _ports = itertools.count(10_000)
 _N_EVENTS = 4000
@@ -43,6 +45,7 @@ class Case:
 
     is_redirected: bool = True
     events_in_a_datagram: float = 1
+    n_flows: int = 1
     port: int = field(default_factory=partial(next, _ports))
 
     def fill_in(self, text: str) -> str:
@@ -53,8 +56,14 @@ class Case:
         if not sent.exists():
             to = (CONSUMER_PORT, CONSUMER) if self.is_redirected else (self.port, BROKER)
             numbered = list(enumerate(self.datagrams))
-            write_capture(sent, ((n, frame(each, self.port)) for n, (each, _) in numbered))
-            write_capture(results, ((n, frame(each, *to)) for n, (_, each) in numbered if each))
+            write_capture(
+                sent,
+                ((n, frame(each, self.port, flow=n % self.n_flows)) for n, (each, _) in numbered),
+            )
+            write_capture(
+                results,
+                ((n, frame(each, *to, n % self.n_flows)) for n, (_, each) in numbered if each),
+            )
         return sent, results
 
 
@@ -202,3 +211,26 @@ SUBSCRIPTIONS = _subscriptions(
     "10,000 subscriptions", list(map(_condition, range(N_SUBSCRIPTIONS)))
 )
 IDLE_SUBSCRIPTION = SUBSCRIPTIONS.fill_in(_filter("(= (field 0 long) (long -1))"))
+
+_FLOW = {"src": "string", "dst": "string", "protocol": "int", "srcPort": "int", "dstPort": "int"}
+_PACKET = [*_FLOW.values(), "int"]
+_REPORT = {name: f"(field {n} {kind})" for n, (name, kind) in enumerate(_FLOW.items())}
+_REPORT |= {"packets": "(field 6 long)", "bytes": "(field 7 int)"}
+
+FLOWS_FORWARDED = replace(FORWARDING, port=next(_ports), n_flows=N_FLOWS)
+FLOW_COUNTER = replace(
+    FLOWS_FORWARDED,
+    name=f"flow counter, {N_FLOWS:,} flows",
+    port=next(_ports),
+    flows=[f"actions=operator:@1,{OUTPUT}"],
+    operators=_source(
+        "packets", f"(fields {' '.join(f'({kind} (at {n}))' for n, kind in enumerate(_PACKET))})"
+    )
+    + "add @3 (select (input @2) (where (not (is (field 2 int) (null int)))))\n"
+    f"add @4 (window (input @3) (takes (row {' '.join(_PACKET)})) (keep time_batch 1000)"
+    " (group 0 1 2 3 4) (row-per-group) (aggregates (count-all) (sum 5))"
+    " (having (> (field 6 long) (long 0))))\n"
+    f"add @5 (encode (input @4) (format json) (to {REPORTS}:9000) (from 10.0.0.254:1) (columns "
+    + " ".join(f'(key "{name}" {value})' for name, value in _REPORT.items())
+    + "))\n",
+)

@@ -25,10 +25,15 @@ plot $rows using ($1/2):0:($1/2):(0.3):ytic(5) with boxxyerror fill solid nobord
 """
 
 
+def _row(figure: Figure, spread: tuple[float, float]) -> str:
+    target = (figure.target or "NaN").split()[-1]
+    return f'{figure.value} {spread[0]} {spread[1]} {target} "{figure.name}, {figure.unit}"'
+
+
 def draw(figures: Sequence[Figure], file: Path) -> None:
     """Leaves out what is no ratio of several samples, and draws nothing if that is all."""
     rows = [
-        f'{each.value} {each.spread[0]} {each.spread[1]} {(each.target or "NaN").split()[-1]} "{each.name}, {each.unit}"'
+        _row(each, each.spread)
         for each in figures
         if each.spread and each.unit.startswith(("of ", "times ")) and each.unit != "of its time"
     ]

@@ -10,8 +10,8 @@ from weir_build.switch import build_patched, build_stock
 from weir_lab import lab
 
 from . import sockets
+from .brokered import Brokered
 from .cases import Case
-from .detour import Detour
 from .evs_cases import COMPARISON, PLAIN, STAIRCASE, TIMED, Experiment
 from .figures import Figure, alternate, at_most, figure, ratios
 from .frames import BROKER, CONSUMER, CONSUMER_PORT
@@ -82,9 +82,9 @@ def run() -> list[Figure]:
     figures = _over_vhost()
     with lab.borrowed() as network, progress("Repeating the EVS experiments over namespaces"):
         with ExitStack() as cleanup:
-            detour = Detour(network, cleanup)
+            ways = Brokered(network, cleanup)
             packets = alternate(
-                {each: partial(detour.packets_for_an_event, each) for each in (True, False)},
+                {each: partial(ways.packets_for_an_event, each) for each in (True, False)},
                 _N_ROUNDS,
             )
         with ExitStack() as cleanup:

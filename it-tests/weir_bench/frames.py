@@ -1,4 +1,4 @@
-"""UDP frames from 10.0.0.1, and captures of them."""
+"""UDP frames, of which flow 0 is from 10.0.0.1, and captures of them."""
 
 import struct
 from collections.abc import Iterable
@@ -14,10 +14,10 @@ def _checksum(data: bytes) -> bytes:
     return (0xFFFF - int.from_bytes(data + bytes(len(data) % 2), "big") % 0xFFFF).to_bytes(2, "big")
 
 
-def frame(payload: bytes, port: int, host: int = BROKER) -> bytes:
-    addresses = bytes([10, 0, 0, 1, 10, 0, 0, host])
+def frame(payload: bytes, port: int, host: int = BROKER, flow: int = 0) -> bytes:
+    addresses = bytes([10, flow % 7, flow % 253, 1 + flow % 251, 10, 0, 0, host])
     ip = struct.pack("!BxHHHBB", 0x45, 28 + len(payload), 0, 0x4000, 64, 17)
-    udp = struct.pack("!HHH", 5000, port, 8 + len(payload))
+    udp = struct.pack("!HHH", 5000 + flow, port, 8 + len(payload))
     udp += _checksum(addresses + b"\x00\x11" + udp[4:] + udp + payload)
     ethernet = bytes.fromhex("5054000000035054000000010800")
     ip_sum = _checksum(ip + addresses).replace(b"\xff\xff", b"\0\0")

@@ -14,8 +14,8 @@ from weir_build.switch import build_patched
 from weir_lab import lab
 
 from . import sockets
+from .brokered import Brokered
 from .cases import BINARY_FILTER, BINARY_WINDOW, EVEN_FILTER, LIMIT, STATSD_FILTER
-from .detour import Detour
 from .figures import Figure, alternate, at_least, at_most, figure, ratios
 from .processes import CORES, launch, on_core, read_numbers, tell
 from .vhost import HAS_CORES, VhostSwitch
@@ -80,7 +80,7 @@ def _behind_socket(cleanup: ExitStack, folder: Path, engine: str | None) -> Call
         command = _java("BehindSocket", engine, LIMIT, consumer.getsockname()[1])
         read_numbers(launch(cleanup, command, stdin=inbox, stdout=subprocess.PIPE), engine)
     else:
-        sockets.start_broker(cleanup, inbox, outbox, LIMIT)
+        sockets.start_broker(cleanup, inbox, outbox, LIMIT, CORES[-1])
 
     def rate(seconds: float = 0.5) -> float:
         return sockets.measure(EVEN_FILTER, folder, (producer, consumer), _WINDOW, seconds).rate
@@ -108,10 +108,13 @@ def _rates() -> dict[str, list[float]]:
 
 
 def _latencies() -> list[Figure]:
-    """No thread spins in the lab's switch, so its hosts can share the cores with it."""
-    with lab.borrowed() as network, ExitStack() as cleanup, progress("Measuring latency"):
-        detour = Detour(network, cleanup)
-        runs = alternate({each: partial(detour.measure, each) for each in (True, False)}, _N_ROUNDS)
+    with (
+        lab.borrowed(dpdk=sockets.HAS_CORE_TO_POLL) as network,
+        ExitStack() as cleanup,
+        progress("Measuring latency"),
+    ):
+        ways = Brokered(network, cleanup)
+        runs = alternate({each: partial(ways.measure, each) for each in (True, False)}, _N_ROUNDS)
     figures = []
     for name, field in ("median", "median"), ("99th percentile", "percentile_99"):
         weir, broker = ([getattr(run, field) * 1e6 for run in runs[each]] for each in (True, False))

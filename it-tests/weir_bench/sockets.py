@@ -11,6 +11,10 @@ from weir_client import udp
 from .cases import Case
 from .processes import CORES, launch, load_program, numbers_in, on_core
 
+# With a second core, the lab's switch polls on the last one, and all hosts share the first.
+HAS_CORE_TO_POLL = len(CORES) >= 2
+HOSTS_CORE = CORES[0]
+
 
 class Run(NamedTuple):
     datagrams: float
@@ -41,14 +45,14 @@ def measure(
     """The ends are a producer that is connected, and a consumer.  Fails at a wrong result."""
     files = [each.fileno() for each in ends]
     command = on_core(
-        CORES[0], load_program("socket-load"), *files, *case.captures(folder), seconds, window
+        HOSTS_CORE, load_program("socket-load"), *files, *case.captures(folder), seconds, window
     )
     done = subprocess.run(command, pass_fds=files, stdout=subprocess.PIPE, timeout=120, check=False)
     return Run(*numbers_in(done.stdout, case.name))
 
 
 def start_broker(
-    cleanup: ExitStack, inbox: socket.socket, outbox: socket.socket, limit: int
+    cleanup: ExitStack, inbox: socket.socket, outbox: socket.socket, limit: int, core: int
 ) -> None:
     """The outbox is connected to the consumer."""
-    launch(cleanup, on_core(CORES[-1], load_program("broker"), limit), stdin=inbox, stdout=outbox)
+    launch(cleanup, on_core(core, load_program("broker"), limit), stdin=inbox, stdout=outbox)

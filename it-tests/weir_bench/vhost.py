@@ -26,7 +26,13 @@ class Run(NamedTuple):
 
 
 class VhostSwitch(DpdkSwitch):
-    def __init__(self, tree: Path, cleanup: ExitStack, cases: Sequence[Case]) -> None:
+    def __init__(
+        self,
+        tree: Path,
+        cleanup: ExitStack,
+        cases: Sequence[Case],
+        prepare: Callable[["VhostSwitch"], object] = bool,
+    ) -> None:
         program = load_program("dpdk-load")
         super().__init__(tree, cleanup)
         devices = []
@@ -47,6 +53,7 @@ class VhostSwitch(DpdkSwitch):
         )
         with self.running():
             self.install(cases)
+            prepare(self)
             wait_until(self._is_linked, 60, "The generator does not connect to the switch.")
         for case in cases:
             self.measure(case, 0)  # Fills the caches and the windows.

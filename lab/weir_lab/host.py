@@ -1,4 +1,4 @@
-"""A host: 10.0.0.N and fd00::N on eth0, and no route to anywhere else."""
+"""A host: 10.0.0.N and fd00::N on eth0, and no route out of the lab."""
 
 import contextlib
 
@@ -6,6 +6,7 @@ from .nodes import Node
 from .topology import host_address, host_mac
 
 _NOBODY = ("10.0.0.252", 9)
+_WEIR = ("169.254.87.69", "fd57:6569:7200::1")  # Processors reply to these.
 
 
 class Host(Node):
@@ -23,8 +24,10 @@ class Host(Node):
         self.ip(f"link set eth0 address {self.mac} up")
         self.ip(f"address add {self.address}/24 dev eth0")
         self.ip("route add 224.0.0.0/4 dev eth0")
+        self.ip(f"route add {_WEIR[0]} dev eth0")
         if "inet6" in self.run("ip", "address", "show", "lo"):
             self.ip(f"address add fd00::{self.number}/64 dev eth0 nodad")
+            self.ip(f"route add {_WEIR[1]} dev eth0")
 
     def announce(self) -> None:
         """Makes the kernel send an ARP request, from which ONOS learns the host."""

@@ -20,7 +20,7 @@ from . import topology_file
 from .controller import Controller, listeners
 from .host import Host
 from .nodes import HOME, NAMESPACES, Node, run
-from .switch import Switch
+from .switch import UNDERLAY, Switch
 from .topology import Topology, device_id
 
 # Written before anything else is made, so that `down` can finish after any crash.
@@ -43,6 +43,8 @@ class Lab:
             node.name: node
             for node in (self.controller, *self.switches.values(), *self.hosts.values())
         }
+        if topology.underlay:
+            self.nodes[UNDERLAY] = Node(UNDERLAY)
 
     def node(self, name: str) -> Node:
         if name not in self.nodes:
@@ -64,12 +66,16 @@ class Lab:
         self.controller.launch()
         for each in self.switches.values():
             self._wire(each)
+        if self.topology.underlay:
+            self._wire_underlay(self.nodes[UNDERLAY])
         for host in self.hosts.values():
             host.configure()
         for each in self.switches.values():
             for peer in self.topology.ports(each.number):
                 each.ip(f"link set {each.interface(peer)} up")
             each.configure(self.topology.ports(each.number), self.dpdk and not each.stock)
+            if each.number in self.topology.underlay:
+                each.join_underlay()
             each.launch()
         self.controller.install_weir()
         self._describe_links()
@@ -104,6 +110,13 @@ class Lab:
                     f" peer name {name} mtu {self.mtu} netns {far.namespace}"
                 )
 
+    def _wire_underlay(self, network: Node) -> None:
+        network.set_kernel({"ipv6/conf/default/disable_ipv6": 1})
+        network.ip("link add network up type bridge")
+        for each in map(self.switches.__getitem__, self.topology.underlay):
+            each.ip(f"link add uplink up type veth peer name {each.name} netns {network.namespace}")
+            network.ip(f"link set {each.name} master network up")
+
     def wait_until_ready(self) -> None:
         """Returns when ONOS and Weir know all that is up, and hosts can reach each other."""
         controller = self.controller
@@ -122,16 +135,22 @@ class Lab:
         controller.wait_for(
             lambda: count("switches", "connected") == len(alive), "find the switches"
         )
-        controller.wait_for(lambda: count("links", "up") == 2 * len(links), "find the links")
+        n_links = len(links) + len(controller.api.facilities("tunnel"))
+        controller.wait_for(
+            lambda: 2 * len(links) <= count("links", "up") <= 2 * n_links, "find the links"
+        )
         if len(links) < len(self.topology.links):
             return
 
         def forwards() -> bool:
-            tables = [each.flows() for each in self.switches.values()]
+            tables = {number: each.flows() for number, each in self.switches.items()}
             unknown = [
                 host
                 for host in self.hosts.values()
-                if any(f"dl_dst={host.mac}" not in each for each in tables)
+                if any(
+                    f"dl_dst={host.mac}" not in tables[number]
+                    for number in self.topology.linked_to([self.topology.hosts[host.number]])
+                )
             ]
             for host in unknown:
                 host.announce()

@@ -12,6 +12,10 @@ from weir_client.waiting import wait_until
 
 from .controller import MANAGEMENT_ADDRESS
 from .nodes import LIBC, Node
+from .topology import underlay_address
+
+UNDERLAY = "underlay"
+TUNNEL_PORTS = {"vxlan": 200, "gre": 201}
 
 _DPDK_MEGABYTES = 512
 _RING = "framesz=2048,blocksz=4096,framecnt=16384"
@@ -73,6 +77,19 @@ class Switch(Node):
         if dpdk:
             self._enable_dpdk()
 
+    def join_underlay(self) -> None:
+        """A userspace switch reaches an IP network through a second bridge, with the address."""
+        commands = [
+            f"--no-wait add-br {UNDERLAY} -- set bridge {UNDERLAY} datapath_type=netdev",
+            f"add-port {UNDERLAY} uplink",
+        ]
+        for kind, port in TUNNEL_PORTS.items():
+            commands += [
+                f"add-port {self.name} {kind}",
+                f"set interface {kind} type={kind} options:remote_ip=flow ofport_request={port}",
+            ]
+        self._vsctl(" -- ".join(commands))
+
     def _enable_dpdk(self) -> None:
         cores = sorted(os.sched_getaffinity(0))
         memory = "--in-memory" if _has_hugepages() else "--no-huge --legacy-mem --no-shconf"
@@ -96,6 +113,9 @@ class Switch(Node):
 
         wait_until(has_bridge, 120, f"{self.name} does not start.")
         self.flows()  # It answers once its ports are open.
+        if self.run("ovs-vsctl", "list-br").split() != [self.name]:
+            self.ip(f"address replace {underlay_address(self.number)}/24 dev {UNDERLAY}")
+            self.ip(f"link set {UNDERLAY} up")
         self._enlarge_port_buffers()
 
     def _enlarge_port_buffers(self) -> None:

@@ -1,5 +1,6 @@
 """The networks that the lab can build.  Switches and hosts go by their numbers."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -17,18 +18,26 @@ class Topology:
     links: list[Link]
     hosts: dict[int, int]  # Each host's switch.
     stock: list[int] = field(default_factory=list)  # The switches that are not patched.
+    underlay: list[int] = field(default_factory=list)  # Those that share an IP network.
 
     @classmethod
     def from_json(cls, fields: Any) -> "Topology":
         hosts = {int(host): switch for host, switch in fields["hosts"].items()}
         links = [Link(**each) for each in fields["links"]]
-        return cls(fields["switches"], links, hosts, fields["stock"])
+        return cls(fields["switches"], links, hosts, fields["stock"], fields.get("underlay", []))
 
     def ports(self, switch: int) -> list[str]:
         """Names what a switch's ports lead to, from port 1 on: hosts, then other switches."""
         hosts = [f"h{host}" for host, at in self.hosts.items() if at == switch]
         links = (each for each in self.links if switch in (each.a, each.b))
         return hosts + [f"s{each.a + each.b - switch}" for each in links]
+
+    def linked_to(self, switches: Iterable[int]) -> set[int]:
+        """Returns these, and all that links lead to from them."""
+        found = set(switches)
+        for _ in self.switches:
+            found.update(*({each.a, each.b} for each in self.links if {each.a, each.b} & found))
+        return found
 
 
 def _fat_tree() -> Topology:
@@ -57,6 +66,10 @@ TOPOLOGIES = {
 
 def host_address(host: int) -> str:
     return f"10.0.0.{host}"
+
+
+def underlay_address(switch: int) -> str:
+    return f"192.168.0.{switch}"
 
 
 def host_mac(host: int) -> str:

@@ -40,8 +40,10 @@ def _properties(text: str) -> dict[str, float]:
 
 
 def _add_line(line: str, topology: Topology) -> None:
-    if match := re.fullmatch(r"stock((?:[\s,]+s[0-9]+)+)", line):
-        topology.stock.extend(map(_number, re.findall(r"s\d+", match[1])))
+    if match := re.fullmatch(r"(stock|underlay)((?:[\s,]+s[0-9]+)+)", line):
+        listed = topology.stock if match[1] == "stock" else topology.underlay
+        listed.extend(set(map(_number, re.findall(r"s\d+", match[2]))) - set(listed))
+        listed.sort()
         return
     match = re.fullmatch(r"([hs][0-9]+)[\s\-\u2013]+([hs][0-9]+)(\s.*)?", line)
     if not match:
@@ -61,10 +63,8 @@ def _add_line(line: str, topology: Topology) -> None:
 
 
 def _reachable(topology: Topology) -> set[int]:
-    found = {topology.switches[0]}
-    for _ in topology.switches:
-        found.update(*({each.a, each.b} for each in topology.links if {each.a, each.b} & found))
-    return found
+    found = topology.linked_to(topology.switches[:1])
+    return topology.linked_to(topology.underlay) if found & set(topology.underlay) else found
 
 
 def parse(name: str, text: str) -> Topology:
@@ -78,7 +78,9 @@ def parse(name: str, text: str) -> Topology:
     if not topology.hosts:
         raise WeirError(f"{name} has no host: {_EXAMPLES}.")
     ends = (end for each in topology.links for end in (each.a, each.b))
-    topology.switches.extend(sorted({*topology.hosts.values(), *topology.stock, *ends}))
+    topology.switches.extend(
+        sorted({*topology.hosts.values(), *topology.stock, *topology.underlay, *ends})
+    )
     if apart := set(topology.switches) - _reachable(topology):
         raise WeirError(f"In {name}, s{min(apart)} has no way to s{topology.switches[0]}.")
     return topology

@@ -4,18 +4,22 @@
     <!-- Without this, a user who may only look could run every command. -->
     <config name="org.apache.karaf.command.acl.weir">
       * = admin
+      actions = viewer, admin
       explain = viewer, admin
       export = viewer, admin
       list = viewer, admin
       moves = viewer, admin
       notices = viewer, admin
+      processors = viewer, admin
       rules = viewer, admin
       show = viewer, admin
+      slices = viewer, admin
       stats = viewer, admin
       switches = viewer, admin
       tail = viewer, admin
       top = viewer, admin
       trace = viewer, admin
+      tunnels = viewer, admin
     </config>
     <feature>onos-api</feature>
     <bundle>mvn:org.weir/weir-api/${project.version}</bundle>

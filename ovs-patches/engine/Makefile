@@ -18,7 +18,7 @@ CFLAGS = $(BASE_CFLAGS) -O1 -fsanitize=address,undefined,float-cast-overflow \
 	-fno-sanitize-recover=all
 LDLIBS = -lm -lpthread
 
-FUZZ_TARGETS = binary classic csv influx json statsd operator
+FUZZ_TARGETS = binary classic csv influx json packets statsd operator
 
 headers = $(wildcard *.h tests/*.h)
 engine = $(wildcard *.c) tests/rig.c

@@ -184,9 +184,11 @@ read_column(const struct weir_field *field, const struct weir_record records[],
 static WEIR_HOT weir_rows
 binary_decode_plain(const struct weir_framing *framing,
                     const struct weir_record records[], weir_rows rows,
-                    const struct weir_schema *schema,
-                    struct weir_column columns[])
+                    struct weir_row *out)
 {
+    const struct weir_schema *schema = out->schema;
+    struct weir_column *columns = out->columns;
+
     if (framing->length_width || framing->record_size < schema->size) {
         WEIR_FOR_EACH_BIT (row, rows) {
             if (weir_text_len(records[row].text) < (size_t) schema->size) {

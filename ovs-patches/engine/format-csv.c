@@ -203,9 +203,10 @@ read_column(enum weir_type type, int at, const struct weir_record records[],
 static WEIR_HOT weir_rows
 csv_decode_plain(const struct weir_framing *framing,
                  const struct weir_record records[], weir_rows rows,
-                 const struct weir_schema *schema,
-                 struct weir_column columns[])
+                 struct weir_row *out)
 {
+    const struct weir_schema *schema = out->schema;
+    struct weir_column *columns = out->columns;
     uint64_t ends[WEIR_MAX_ROWS];
     weir_rows plain = 0;
 

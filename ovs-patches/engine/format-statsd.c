@@ -262,9 +262,10 @@ cut_plain(struct weir_text line, const char **colon, const char **bar)
 static WEIR_HOT weir_rows
 statsd_decode_plain(const struct weir_framing *framing WEIR_UNUSED,
                     const struct weir_record records[], weir_rows rows,
-                    const struct weir_schema *schema,
-                    struct weir_column columns[])
+                    struct weir_row *out)
 {
+    const struct weir_schema *schema = out->schema;
+    struct weir_column *columns = out->columns;
     const char *colons[WEIR_MAX_ROWS], *bars[WEIR_MAX_ROWS];
 
     WEIR_FOR_EACH_BIT (row, rows) {

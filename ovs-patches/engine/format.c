@@ -14,6 +14,7 @@ weir_format_find(const struct weir_sexp *list, struct weir_error *error)
         &weir_format_dogstatsd,
         &weir_format_influx,
         &weir_format_json,
+        &weir_format_packets,
         &weir_format_statsd,
         NULL,
     };

@@ -225,6 +225,7 @@ struct weir_row {
 
     /* Has room for as many bytes as the record. */
     struct weir_writer *spare;
+    int64_t now;
 
     uint64_t bad_fields;
     size_t n_non_finite;
@@ -346,6 +347,7 @@ struct weir_format {
     /* Fills a chunk with the next records. */
     void (*split)(const struct weir_framing *, struct weir_cursor *,
                   struct weir_chunk *);
+    /* Null if 'decode_plain' takes every record. */
     enum weir_verdict (*decode)(const struct weir_framing *, struct weir_text,
                                 struct weir_row *);
 
@@ -354,8 +356,7 @@ struct weir_format {
      * discriminator. */
     weir_rows (*decode_plain)(const struct weir_framing *,
                               const struct weir_record[], weir_rows,
-                              const struct weir_schema *,
-                              struct weir_column[]);
+                              struct weir_row *);
 
     /* Optional.  Refuses a schema that 'decode' could not read safely. */
     bool (*check_schema)(const struct weir_schema *, struct weir_error *);
@@ -371,6 +372,7 @@ extern const struct weir_format weir_format_csv;
 extern const struct weir_format weir_format_dogstatsd;
 extern const struct weir_format weir_format_influx;
 extern const struct weir_format weir_format_json;
+extern const struct weir_format weir_format_packets;
 extern const struct weir_format weir_format_statsd;
 
 /* Writes null for a NaN and an infinity too. */

@@ -270,3 +270,10 @@ weir_source_table(const struct weir_node *source)
 {
     return source->op->source.table;
 }
+
+bool
+weir_source_takes_frames(const struct weir_node *source)
+{
+    return (source->op->kind == WEIR_LIMIT
+            || source->op->format == &weir_format_packets);
+}

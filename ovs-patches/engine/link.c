@@ -34,7 +34,7 @@ passes_rows_through(const struct weir_operator *op)
 static bool
 may_follow(enum weir_kind kind, enum weir_kind input)
 {
-    return (input != WEIR_ENCODE && input != WEIR_SEND
+    return (input != WEIR_ENCODE && input != WEIR_SEND && input != WEIR_LIMIT
             && (kind == WEIR_DECODE) == (input == WEIR_SOURCE)
             && (kind == WEIR_RECEIVE) == (input == WEIR_INBOX)
             && (kind == WEIR_LANE) == (input == WEIR_RECEIVE));

@@ -27,7 +27,7 @@ static const struct {
     [WEIR_ENCODE] = {
         "encode",
         "input format separator columns to unreachable key from "
-        "from-producer mtu ",
+        "from-producer mtu labels weights ",
         weir_verify_encode, NULL,
     },
     [WEIR_SEND] = {
@@ -37,6 +37,7 @@ static const struct {
     [WEIR_LANE] = {
         "lane", "input tag fields originals ", weir_verify_lane, NULL,
     },
+    [WEIR_LIMIT] = { "limit", "table kilobits ", weir_verify_limit, NULL },
     [WEIR_WINDOW] = {
         "window",
         "input limits move takes keep when group aggregates lookbacks "

@@ -24,6 +24,7 @@ enum weir_kind {
     WEIR_SEND,                  /* These three are in channel.h. */
     WEIR_INBOX,
     WEIR_LANE,
+    WEIR_LIMIT,                 /* Drops frames beyond a rate. */
 
     /* These keep state, in a machine. */
     WEIR_WINDOW,
@@ -37,6 +38,7 @@ struct weir_source {
     struct weir_framing framing;
     int table;
     bool mirror;                /* Leave the datagrams as they are. */
+    int kilobits;               /* In a second, for a "limit". */
 };
 
 struct weir_select {
@@ -52,6 +54,8 @@ struct weir_select {
 struct weir_receiver {
     struct weir_endpoint endpoint;
     uint64_t hash;
+    uint64_t label;             /* Or 0. */
+    double weight;              /* 0 if all have the same. */
     bool unreachable;           /* Its rows are counted, not sent. */
 };
 
@@ -86,6 +90,8 @@ struct weir_state {
     /* For "send".  The position is the rows so far, above the datagrams. */
     _Atomic uint64_t series, position;
     atomic_size_t n_parcels;    /* That threads are filling. */
+
+    _Atomic int64_t paid_until; /* For "limit". */
 };
 
 struct weir_operator {
@@ -133,7 +139,8 @@ const char *weir_kind_name(enum weir_kind);
 static inline bool
 weir_is_entrance(const struct weir_operator *op)
 {
-    return op->kind == WEIR_SOURCE || op->kind == WEIR_INBOX;
+    return (op->kind == WEIR_SOURCE || op->kind == WEIR_INBOX
+            || op->kind == WEIR_LIMIT);
 }
 
 /* Each kind's part of the verifier. */
@@ -141,6 +148,9 @@ typedef bool weir_verify_func(struct weir_operator *, const struct weir_sexp *,
                               struct weir_verifier *);
 weir_verify_func weir_verify_source, weir_verify_decode, weir_verify_encode;
 weir_verify_func weir_verify_send, weir_verify_inbox, weir_verify_lane;
+weir_verify_func weir_verify_limit;
+
+bool weir_parse_label(const char *, uint64_t *, struct weir_error *);
 
 /* Reads the optional "separator" clause. */
 bool weir_read_separator(const struct weir_sexp *, char *,

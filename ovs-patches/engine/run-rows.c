@@ -154,6 +154,7 @@ run_decode(const struct weir_node *node, const struct weir_delivery *in)
     };
     struct weir_row row = {
         .schema = &op->schema, .columns = in->frame.scratch, .spare = &spare,
+        .now = in->time,
     };
     weir_rows rows[] = { [WEIR_READ] = 0, [WEIR_FOREIGN] = 0,
                          [WEIR_GARBLED] = 0 };
@@ -161,7 +162,7 @@ run_decode(const struct weir_node *node, const struct weir_delivery *in)
     if (op->format->decode_plain && !op->schema.discriminators) {
         rows[WEIR_READ] = op->format->decode_plain(
             &in->run->source->op->source.framing, workspace->chunk.records,
-            in->rows, &op->schema, row.columns);
+            in->rows, &row);
     }
     WEIR_FOR_EACH_BIT (i, in->rows & ~rows[WEIR_READ]) {
         row.index = i;
@@ -276,6 +277,7 @@ run_node(const struct weir_node *node, const struct weir_delivery *in)
         break;
     case WEIR_SOURCE:           /* These take datagrams. */
     case WEIR_INBOX:
+    case WEIR_LIMIT:
     case WEIR_RECEIVE:
         break;
     }

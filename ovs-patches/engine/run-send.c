@@ -8,6 +8,16 @@
 #define IPV4_OVERHEAD (20 + 8)
 #define IPV6_OVERHEAD (40 + 8)
 
+/* Turns an even lot into one that wins in proportion to a weight.  The bits of
+ * positive doubles have the order of their values. */
+static uint64_t
+weigh(uint64_t lot, double weight)
+{
+    double share = ((double) (lot >> 12) + 0.5) * 0x1p-52;
+
+    return weir_real(weight / -log(share)).i;
+}
+
 /* Rendezvous hashing: a key goes to the receiver that scores highest for it,
  * so removing a receiver moves only that receiver's keys. */
 static const struct weir_receiver *
@@ -28,6 +38,9 @@ choose_receiver(const struct weir_encode *encode,
     for (size_t i = 0; i < encode->n_receivers; i++) {
         uint64_t score = weir_hash_mix(hash ^ encode->receivers[i].hash);
 
+        if (encode->receivers[i].weight > 0) {
+            score = weigh(score, encode->receivers[i].weight);
+        }
         if (score >= best_score) {
             best = &encode->receivers[i];
             best_score = score;
@@ -43,7 +56,8 @@ emit_to_sink(struct weir_run *run, struct weir_parcel *parcel)
         .payload = parcel->payload,
         .size = parcel->size,
         .origin = parcel->origin,
-        .to = parcel->to,
+        .to = &parcel->to->endpoint,
+        .label = parcel->to->label,
         .from = parcel->from,
     };
 
@@ -159,7 +173,7 @@ claim_parcel(const struct weir_operator *op, const struct weir_delivery *d,
     const struct weir_endpoint *from = choose_sender(&op->encode, d, origin);
 
     if (parcel->n_records
-        && (parcel->to != &receiver->endpoint || parcel->origin != origin
+        && (parcel->to != receiver || parcel->origin != origin
             || parcel->n_relayed != run->n_relayed
             || !weir_same_endpoint(parcel->from, from)
             || (d->original
@@ -171,7 +185,7 @@ claim_parcel(const struct weir_operator *op, const struct weir_delivery *d,
         parcel->producer = *from;
         from = &parcel->producer;
     }
-    parcel->to = &receiver->endpoint;
+    parcel->to = receiver;
     parcel->from = from;
     parcel->origin = origin;
     parcel->n_relayed = run->n_relayed;
@@ -184,7 +198,7 @@ append(struct weir_parcel *parcel, struct weir_outgoing *out,
        struct weir_text header, struct weir_text record)
 {
     const struct weir_operator *op = parcel->op;
-    size_t room = op->encode.mtu - (parcel->to->ipv6 ? IPV6_OVERHEAD
+    size_t room = op->encode.mtu - (op->encode.from.ipv6 ? IPV6_OVERHEAD
                                                      : IPV4_OVERHEAD);
     struct weir_writer w = { parcel->payload, parcel->payload + room, false };
 

@@ -176,6 +176,9 @@ weir_source_run(const struct weir_node *source,
     if (source->op->kind == WEIR_INBOX) {
         weir_run_inbox(&s.run, n);
         return;
+    } else if (source->op->kind == WEIR_LIMIT) {
+        weir_run_limit(&s.run, n);
+        return;
     }
     for (size_t i = 0; i < n; i++) {
         struct weir_datagram *datagram = &datagrams[i];

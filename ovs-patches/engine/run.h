@@ -10,7 +10,8 @@
 /* A datagram that is being filled. */
 struct weir_parcel {
     const struct weir_operator *op;
-    const struct weir_endpoint *to, *from;
+    const struct weir_receiver *to;
+    const struct weir_endpoint *from;
     struct weir_endpoint producer;      /* For 'from', of a stored event. */
     bool is_framed;                     /* It has its origin's header. */
     size_t origin, n_relayed;           /* Of its last record. */
@@ -104,6 +105,7 @@ void weir_send_to_channel(const struct weir_operator *,
                           const struct weir_delivery *);
 bool weir_emit_to_channel(struct weir_run *, struct weir_parcel *);
 void weir_run_inbox(struct weir_run *, size_t n_datagrams);
+void weir_run_limit(struct weir_run *, size_t n_frames);
 void weir_run_lane(const struct weir_node *, const struct weir_delivery *);
 
 /* Emits the datagrams that are still open. */

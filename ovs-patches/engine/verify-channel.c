@@ -4,8 +4,8 @@
 
 #define MAX_LABELS 1024
 
-static bool
-parse_label(const char *s, uint64_t *label, struct weir_error *error)
+bool
+weir_parse_label(const char *s, uint64_t *label, struct weir_error *error)
 {
     return ((weir_parse_id(s, label, error) && *label && !(*label >> 48))
             || WEIR_FAIL(error, "\"%s\" is not a label", s));
@@ -65,8 +65,8 @@ read_labels(struct weir_send *send, const struct weir_sexp *to,
     }
     send->labels = weir_pool_alloc(v->pool, to->n_args, sizeof *send->labels);
     WEIR_SEXP_FOR_EACH (arg, to) {
-        if (!parse_label(arg->text, &send->labels[send->n_labels++],
-                         v->error)) {
+        if (!weir_parse_label(arg->text, &send->labels[send->n_labels++],
+                              v->error)) {
             return false;
         }
     }

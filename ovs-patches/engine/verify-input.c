@@ -47,8 +47,9 @@ weir_verify_source(struct weir_operator *op, const struct weir_sexp *sexp,
 {
     struct weir_source *source = &op->source;
 
-    source->mirror = weir_clause(sexp, "mirror");
     op->format = weir_format_find(sexp, v->error);
+    source->mirror = (weir_clause(sexp, "mirror")
+                      || op->format == &weir_format_packets);
     return (op->format && weir_clause_atom(sexp, "table", v->error)
             && weir_clause_integer(sexp, "table", 0, MAX_TABLE, &source->table,
                                    v->error)

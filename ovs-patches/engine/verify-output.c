@@ -94,6 +94,39 @@ read_addresses(struct weir_encode *encode, const struct weir_sexp *sexp,
     return true;
 }
 
+/* Reads the optional clauses that have an item for each receiver. */
+static bool
+read_labels_and_weights(struct weir_encode *encode,
+                        const struct weir_sexp *sexp, struct weir_error *error)
+{
+    const struct weir_sexp *labels = weir_clause(sexp, "labels");
+    const struct weir_sexp *weights = weir_clause(sexp, "weights");
+
+    if ((labels && labels->n_args != encode->n_receivers)
+        || (weights && weights->n_args != encode->n_receivers)) {
+        return WEIR_FAIL(error, "give a label or a weight for each receiver");
+    }
+
+    const struct weir_sexp *label = labels ? labels->args : NULL;
+    const struct weir_sexp *weight = weights ? weights->args : NULL;
+
+    for (size_t i = 0; i < encode->n_receivers; i++) {
+        struct weir_receiver *receiver = &encode->receivers[i];
+        uint64_t number = 0;
+
+        if (label && !weir_parse_label(label->text, &receiver->label, error)) {
+            return false;
+        } else if (weight && (!weir_parse_id(weight->text, &number, error)
+                              || !number)) {
+            return WEIR_FAIL(error, "\"%s\" is not a weight", weight->text);
+        }
+        receiver->weight = (double) number;
+        label = label ? label->next : NULL;
+        weight = weight ? weight->next : NULL;
+    }
+    return true;
+}
+
 /* (PART "NAME" EXPRESSION) */
 static bool
 read_output(struct weir_output *output, const struct weir_sexp *sexp,
@@ -158,6 +191,7 @@ weir_verify_encode(struct weir_operator *op, const struct weir_sexp *sexp,
                              &encode->mtu, v->error)
         || !weir_read_separator(sexp, &encode->separator, v->error)
         || !read_addresses(encode, sexp, v)
+        || !read_labels_and_weights(encode, sexp, v->error)
         || !read_outputs(op, sexp, v)
         || !weir_exprs_compile(weir_clause(sexp, "key"), &op->scope,
                                &encode->key, v)) {

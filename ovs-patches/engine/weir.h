@@ -59,6 +59,7 @@ struct weir_error {
     WEIR_COUNTER(STATE_FULL, "drop_state_full")                             \
     WEIR_COUNTER(NO_TIMESTAMP, "drop_no_timestamp")                         \
     WEIR_COUNTER(LATE, "drop_late")                                         \
+    WEIR_COUNTER(RATE_LIMIT, "drop_rate_limit")                             \
                                                                             \
     /* Outside the sum. */                                                  \
     WEIR_COUNTER(NON_FINITE, "non_finite")                                  \
@@ -118,6 +119,9 @@ bool weir_graph_describe_id(const struct weir_graph *, uint64_t id,
 
 /* The OpenFlow table in which the results of a source start. */
 uint8_t weir_source_table(const struct weir_node *);
+
+/* Whether its "datagrams" are whole Ethernet frames, which it never changes. */
+bool weir_source_takes_frames(const struct weir_node *);
 
 /* State. */
 

@@ -35,6 +35,7 @@ lib_libopenvswitch_la_SOURCES += \
 	lib/weir/format-csv.c \
 	lib/weir/format-influx.c \
 	lib/weir/format-json.c \
+	lib/weir/format-packets.c \
 	lib/weir/format-statsd.c \
 	lib/weir/format.c \
 	lib/weir/format.h \
@@ -50,6 +51,7 @@ lib_libopenvswitch_la_SOURCES += \
 	lib/weir/journal.c \
 	lib/weir/like.c \
 	lib/weir/like.h \
+	lib/weir/limit.c \
 	lib/weir/link-order.c \
 	lib/weir/link.c \
 	lib/weir/list.h \

@@ -70,6 +70,11 @@ def _pcapng_frames(data: bytes) -> Iterator[tuple[int, bytes]]:
         at += max(length, 12)
 
 
+def frames(data: bytes) -> Iterator[tuple[int, bytes]]:
+    """Yields each frame with its link type."""
+    return _pcapng_frames(data) if data[:4] == _SECTION else _pcap_frames(data)
+
+
 def _ip_packet(link: int, frame: bytes) -> bytes:
     if link not in _LINKS:
         raise _Skipped(f"of the unknown link type {link}")
@@ -102,7 +107,7 @@ def read_capture(name: str, data: bytes) -> tuple[list[Datagram], Counter[str]]:
     datagrams: list[Datagram] = []
     skipped: Counter[str] = Counter()
     try:
-        for link, frame in _pcapng_frames(data) if data[:4] == _SECTION else _pcap_frames(data):
+        for link, frame in frames(data):
             try:
                 datagrams.append(_datagram(_ip_packet(link, frame)))
             except _Skipped as reason:

@@ -60,6 +60,10 @@ static const struct variant variants[] = {
       "(fields (string (key \"s\")) (long (key \"n\")) (double (key \"d\")) "
       "(float (key \"f\")) (int (key \"i\")) (boolean (key \"b\")))",
       "(fields (string (key \"t\") (equals \"a\")) (long (key \"n\")))" },
+    { "packets", "packets", "",
+      "(fields (string (at 0)) (long (at 5)) (string (at 1)) (int (at 2)) "
+      "(int (at 3)) (int (at 4)) (int (at 6)) (boolean (at 7)) (int (at 12)))",
+      "(fields (string (at 1)) (long (at 13)))" },
     { "statsd", "statsd", "", STATSD_SCHEMAS },
     { "statsd", "dogstatsd", "", STATSD_SCHEMAS },
 };

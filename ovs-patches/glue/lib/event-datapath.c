@@ -232,7 +232,11 @@ execute_source(const struct event_provider *provider,
     struct results results;
     uint64_t consumed = 0;
 
-    event_packet_read_batch(batch, datagrams);
+    if (weir_source_takes_frames(provider->source)) {
+        event_packet_read_frames(batch, datagrams);
+    } else {
+        event_packet_read_batch(batch, datagrams);
+    }
     for (size_t i = 0; i < n; i++) {
         sizes[i] = datagrams[i].size;
     }

@@ -270,6 +270,20 @@ event_packet_read_batch(struct dp_packet_batch *batch,
 }
 
 void
+event_packet_read_frames(struct dp_packet_batch *batch,
+                         struct weir_datagram datagrams[])
+{
+    struct dp_packet *packet;
+
+    DP_PACKET_BATCH_FOR_EACH (i, packet, batch) {
+        datagrams[i] = (struct weir_datagram) {
+            .payload = dp_packet_data(packet),
+            .size = dp_packet_size(packet),
+        };
+    }
+}
+
+void
 event_packet_free(struct dp_packet *packets[], size_t n)
 {
 #ifdef DPDK_NETDEV

@@ -16,6 +16,10 @@ void event_packet_read(struct dp_packet *, struct weir_datagram *);
 /* The same for each packet, with the producer of each that has no fault. */
 void event_packet_read_batch(struct dp_packet_batch *, struct weir_datagram[]);
 
+/* Gives each packet as a whole, for a source that takes frames. */
+void event_packet_read_frames(struct dp_packet_batch *,
+                              struct weir_datagram[]);
+
 /* Frees up to a batch of packets. */
 void event_packet_free(struct dp_packet *[], size_t n);
 

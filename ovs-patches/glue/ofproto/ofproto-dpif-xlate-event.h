@@ -9,6 +9,7 @@
 #include "event-bridge.h"
 #include "event-datapath.h"
 #include "event-field.h"
+#include "event-registry.h"
 #include "event-rule.h"
 
 /* Whether the packet in the datapath has a UDP header. */
@@ -83,26 +84,35 @@ xlate_event_decode(struct xlate_ctx *ctx, uint8_t table_id, ofp_port_t in_port,
 }
 
 static void
+xlate_event_operator(struct xlate_ctx *ctx, uint64_t operator)
+{
+    uint32_t id = event_bridge_find_source(ctx->xbridge->ofproto->event_bridge,
+                                           operator);
+    const struct event_provider *provider = event_registry_find(id);
+
+    if (!provider) {
+        xlate_report(ctx, OFT_WARN, "There is no such source operator.");
+    } else if (weir_source_takes_frames(provider->source)
+               || xlate_packet_is_udp(ctx)) {
+        xlate_commit_actions(ctx);
+        nl_msg_put_u32(ctx->odp_actions, OVS_ACTION_ATTR_EVENT, id);
+    }
+}
+
+static void
 xlate_event_action(struct xlate_ctx *ctx, const struct ofpact_event *event)
 {
-    uint32_t id = event->provider_id;
-
-    if (event->kind == NX_EVENT_SET_WIN || !xlate_packet_is_udp(ctx)) {
+    if (event->kind == NX_EVENT_OPERATOR) {
+        xlate_event_operator(ctx, event->value);
+    } else if (event->kind == NX_EVENT_SET_WIN || !xlate_packet_is_udp(ctx)) {
         return;
-    } else if (event->kind == NX_EVENT_OPERATOR) {
-        id = event_bridge_find_source(ctx->xbridge->ofproto->event_bridge,
-                                      event->value);
-        if (!id) {
-            xlate_report(ctx, OFT_WARN, "There is no such source operator.");
-            return;
-        }
-        xlate_commit_actions(ctx);
-    } else if (!id) {
+    } else if (event->provider_id) {
+        nl_msg_put_u32(ctx->odp_actions, OVS_ACTION_ATTR_EVENT,
+                       event->provider_id);
+    } else {
         xlate_report_error(ctx, "An event test works only in a rule.");
         ctx->error = XLATE_UNSUPPORTED_PACKET_TYPE;
-        return;
     }
-    nl_msg_put_u32(ctx->odp_actions, OVS_ACTION_ATTR_EVENT, id);
 }
 
 /* A packet that is not decoded has no event fields to match.  Only after

@@ -4,6 +4,7 @@ import { api } from "./api";
 import { Charts, type Reading } from "./Charts";
 import { type Draft, Editor } from "./Editor";
 import { EXAMPLE } from "./epl";
+import { Facilities, FlowActions } from "./Facilities";
 import { Moves, Notices } from "./History";
 import { usePolling } from "./hooks";
 import type { Network, Notice, Move, Pipeline, Plan, Rates } from "./model";
@@ -144,6 +145,7 @@ function Workspace({ user: { mayChange }, pipelines, network, moves, notices }: 
         )}
         {!draft && (
           <>
+            <FlowActions name={name} />
             <Charts {...{ history, name }} />
             {pipeline && plan && (
               <Samples
@@ -156,7 +158,10 @@ function Workspace({ user: { mayChange }, pipelines, network, moves, notices }: 
             {pipeline ? (
               <Tracer key={`trace ${pipeline.name}`} pipeline={pipeline} />
             ) : (
-              <Notices notices={notices} />
+              <>
+                <Notices notices={notices} />
+                <Facilities mayChange={mayChange} />
+              </>
             )}
           </>
         )}

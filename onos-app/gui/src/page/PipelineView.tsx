@@ -27,6 +27,19 @@ function Counters({ statistics }: { statistics: Statistics }): VNode {
   );
 }
 
+function Chain({ plan }: { plan: Plan }): VNode | null {
+  const rows = plan.chain.map((each) => [
+    each.statement,
+    each.name,
+    each.parallel ? "beside" : "in line",
+    each.replicas.join(", "),
+    each.standby,
+  ]);
+  return rows.length ? (
+    <Table header={["statement", "chain", "runs", "on", "standby"]} rows={rows} />
+  ) : null;
+}
+
 export function PipelineView(props: {
   pipeline: Pipeline;
   plan?: Plan;
@@ -68,6 +81,7 @@ export function PipelineView(props: {
         <p class="note">{short(note)}</p>
       ))}
       {props.plan && <OperatorGraph plan={props.plan} statistics={statistics} />}
+      {props.plan && <Chain plan={props.plan} />}
       {statistics && <Counters statistics={statistics} />}
     </Card>
   );

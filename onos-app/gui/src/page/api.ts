@@ -98,5 +98,18 @@ export const api = {
   changeRule: (command: string, body: string) =>
     send(`stats/flowentry/${command}`, { method: "POST", body }),
 
+  facilities: async (kind: Model.FacilityKind) =>
+    (await json<Record<typeof kind, Model.Facility[]>>(`v1/${kind}`))[kind],
+
+  /** The name goes in the body, as a pipeline's does. */
+  setFacility: (kind: Model.FacilityKind, name: string, settings: object) =>
+    send("v1/configuration", {
+      method: "POST",
+      body: JSON.stringify({ [kind]: { [name]: settings } }),
+    }),
+  removeFacility: (kind: Model.FacilityKind, name: string) =>
+    send(`v1/${kind}/${encodeURIComponent(name)}`, { method: "DELETE" }),
+  actions: async () => (await json<{ actions: Model.FlowAction[] }>("v1/actions")).actions,
+
   importAll: (file: File) => send("v1/configuration", { method: "POST", body: file }),
 };

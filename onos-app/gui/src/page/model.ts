@@ -49,6 +49,13 @@ export interface Traffic {
 export interface Plan {
   name: string;
   stages: { name: string; devices: string[]; operators: Operator[] }[];
+  chain: {
+    statement: string;
+    name: string;
+    parallel: boolean;
+    replicas: string[];
+    standby: string;
+  }[];
   paths: { links: [string, string][] }[];
   traffic: Traffic;
   streams: string[];
@@ -123,4 +130,22 @@ export interface Rule {
   name: string;
   entry: object;
   tests: Record<string, Counters>;
+}
+
+export type FacilityKind = "processors" | "slices" | "tunnels";
+
+export interface Facility {
+  name: string;
+  settings: Record<string, string | number | (string | number)[]>;
+  up: boolean;
+  detail: string;
+  pipelines: string[];
+}
+
+export interface FlowAction {
+  pipeline: string;
+  statement: string;
+  action: string;
+  flow: string;
+  until: string;
 }

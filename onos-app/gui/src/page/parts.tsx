@@ -31,8 +31,8 @@ export function Empty({ children }: { children: ComponentChildren }): VNode {
 }
 
 export function Badge({ state }: { state: string }): VNode {
-  const good = ["running", "ready", "moved", "recovered"].includes(state);
-  const bad = ["failed", "restarted", "not connected"].includes(state);
+  const good = ["running", "ready", "moved", "recovered", "up"].includes(state);
+  const bad = ["failed", "restarted", "not connected", "down"].includes(state);
   return <span class={`badge ${good ? "good" : bad ? "bad" : "warn"}`}>{state}</span>;
 }
 

@@ -30,6 +30,7 @@ responses:
     schema: {$ref: "#/definitions/Refusal"}
   plan: {description: The plan., schema: {$ref: "#/definitions/Plan"}}
   statistics: {description: The counters., schema: {$ref: "#/definitions/Statistics"}}
+  facility: {description: How it is doing., schema: {$ref: "#/definitions/Facility"}}
   applied:
     description: The Pipeline, once the connected switches run it. For a dry run, its Plan.
     schema: {type: object, required: [name]}
@@ -172,6 +173,16 @@ paths:
           description: The oldest first.
           schema: {type: object, properties: {notices: {type: array, items: {$ref: "#/definitions/Notice"}}}}
         <<: *refusals
+  /v1/actions:
+    get:
+      tags: [watching]
+      operationId: actions
+      summary: Lists the flows that results have acted on, while that lasts
+      responses:
+        "200":
+          description: Those in force.
+          schema: {type: object, properties: {actions: {type: array, items: {$ref: "#/definitions/Action"}}}}
+        <<: *refusals
   /metrics:
     get:
       tags: [watching]
@@ -210,16 +221,76 @@ paths:
       parameters: [{name: body, in: body, required: true, schema: {$ref: "#/definitions/Demand"}}]
       responses: *done
     delete: {tags: [network], operationId: noCapacity, summary: Lifts a switch's limits, responses: *done}
+  /v1/processors:
+    get:
+      tags: [facilities]
+      operationId: processors
+      summary: Lists the processors
+      responses:
+        "200":
+          description: By name.
+          schema: {type: object, properties: {processors: {type: array, items: {$ref: "#/definitions/Facility"}}}}
+        <<: *refusals
+  /v1/processors/{name}:
+    parameters: [{name: name, in: path, required: true, type: string, x-example: adder}]
+    get: {tags: [facilities], operationId: processor, summary: Says how a processor is doing, responses: &facility {"200": {$ref: "#/responses/facility"}, <<: *refusals}}
+    put:
+      tags: [facilities]
+      operationId: setProcessor
+      summary: Adds or replaces a processor
+      parameters: [{name: body, in: body, required: true, schema: {$ref: "#/definitions/Processor"}}]
+      responses: *facility
+    delete: {tags: [facilities], operationId: removeProcessor, summary: Removes a processor, responses: *done}
+  /v1/slices:
+    get:
+      tags: [facilities]
+      operationId: slices
+      summary: Lists the slices
+      responses:
+        "200":
+          description: By name.
+          schema: {type: object, properties: {slices: {type: array, items: {$ref: "#/definitions/Facility"}}}}
+        <<: *refusals
+  /v1/slices/{name}:
+    parameters: [{name: name, in: path, required: true, type: string, x-example: red}]
+    get: {tags: [facilities], operationId: slice, summary: Says how a slice is doing, responses: *facility}
+    put:
+      tags: [facilities]
+      operationId: setSlice
+      summary: Adds or replaces a slice
+      parameters: [{name: body, in: body, required: true, schema: {$ref: "#/definitions/Slice"}}]
+      responses: *facility
+    delete: {tags: [facilities], operationId: removeSlice, summary: Removes a slice, responses: *done}
+  /v1/tunnels:
+    get:
+      tags: [facilities]
+      operationId: tunnels
+      summary: Lists the tunnels
+      responses:
+        "200":
+          description: By name.
+          schema: {type: object, properties: {tunnels: {type: array, items: {$ref: "#/definitions/Facility"}}}}
+        <<: *refusals
+  /v1/tunnels/{name}:
+    parameters: [{name: name, in: path, required: true, type: string, x-example: east}]
+    get: {tags: [facilities], operationId: tunnel, summary: Says how a tunnel is doing, responses: *facility}
+    put:
+      tags: [facilities]
+      operationId: setTunnel
+      summary: Adds or replaces a tunnel
+      parameters: [{name: body, in: body, required: true, schema: {$ref: "#/definitions/Tunnel"}}]
+      responses: *facility
+    delete: {tags: [facilities], operationId: removeTunnel, summary: Removes a tunnel, responses: *done}
   /v1/configuration:
     get:
       tags: [configuration]
       operationId: export
-      summary: Returns all pipelines, rules and capacities
+      summary: Returns all that is configured
       responses: {"200": {$ref: "#/responses/configuration"}, <<: *refusals}
     put:
       tags: [configuration]
       operationId: replace
-      summary: Replaces them all, as one change
+      summary: Replaces it all, as one change
       parameters: &whole
         - {name: body, in: body, required: true, schema: {$ref: "#/definitions/Configuration"}}
         - $ref: "#/parameters/ifMatch"
@@ -325,10 +396,14 @@ definitions:
     properties: {weir: *count, broker: *count, measured: &flag {type: boolean}}
   Plan:
     type: object
-    required: [name, stages, paths, traffic, streams, trouble]
+    required: [name, stages, chain, paths, traffic, streams, trouble]
     properties:
       name: *text
       stages: {type: array, items: {$ref: "#/definitions/Stage"}}
+      chain:
+        type: array
+        description: The stages of its chains, in the order that Weir has derived.
+        items: {type: object, properties: {statement: *text, name: *text, function: *text, parallel: *flag, replicas: *texts, standby: *text}}
       paths: {type: array, items: {$ref: "#/definitions/Path"}}
       traffic: {$ref: "#/definitions/Traffic"}
       streams: *texts
@@ -454,9 +529,53 @@ definitions:
       name: *text
       entry: {$ref: "#/definitions/FlowEntry"}
       tests: {type: object, additionalProperties: {$ref: "#/definitions/Counters"}}
+  Processor:
+    type: object
+    required: [function, address]
+    properties:
+      function: {type: string, description: Processors with the same one are replicas., example: add}
+      address: {type: string, example: "10.0.0.2:7000"}
+      capacity: {type: integer, format: int32, minimum: 1, default: 100000, description: In events a second.}
+      access: {type: string, enum: [reads, rewrites, drops], default: rewrites}
+      format: {type: string, enum: [json, csv], default: json}
+  Slice:
+    type: object
+    description: A limit of 0 is none.
+    properties:
+      ports: {type: array, items: {type: string}, example: [s2/1]}
+      vlans: {type: array, items: {type: integer, minimum: 1, maximum: 4094}}
+      operators: *count
+      stateBytes: *count
+      bitsPerSecond: *count
+  Tunnel:
+    type: object
+    required: [from, fromAddress, to, toAddress]
+    properties:
+      from: {type: string, description: A GRE or VXLAN port with remote_ip=flow., example: s1/100}
+      fromAddress: {type: string, example: 192.168.0.1}
+      to: {type: string, example: s2/100}
+      toAddress: {type: string, example: 192.168.0.2}
+      mtu: {type: integer, minimum: 640, maximum: 9216, default: 1500, description: Of the network between them.}
+      cost: {type: integer, minimum: 1, maximum: 1000, default: 1}
+  Facility:
+    type: object
+    required: [name, settings, up, detail, pipelines]
+    properties:
+      name: *text
+      settings: {type: object, description: "A Processor, a Slice or a Tunnel."}
+      up: *flag
+      detail: *text
+      pipelines: *texts
+  Action:
+    type: object
+    required: [pipeline, statement, action, flow, until]
+    properties: {pipeline: *text, statement: *text, action: {type: string, enum: [drop, limit, detour]}, flow: *text, until: *time}
   Configuration:
     type: object
     properties:
       pipelines: {type: object, description: "Each one's EPL, by name.", additionalProperties: *text}
       rules: {type: object, description: By name., additionalProperties: {$ref: "#/definitions/FlowEntry"}}
       capacities: {type: object, description: By switch., additionalProperties: {$ref: "#/definitions/Demand"}}
+      processors: {type: object, description: By name., additionalProperties: {$ref: "#/definitions/Processor"}}
+      slices: {type: object, description: By name., additionalProperties: {$ref: "#/definitions/Slice"}}
+      tunnels: {type: object, description: By name., additionalProperties: {$ref: "#/definitions/Tunnel"}}

@@ -5,10 +5,7 @@ import org.apache.karaf.shell.api.action.lifecycle.Service;
 import org.weir.api.Json;
 
 @Service
-@Command(
-        scope = "weir",
-        name = "export",
-        description = "Prints all pipelines, rules and capacities, as JSON")
+@Command(scope = "weir", name = "export", description = "Prints all that is configured, as JSON")
 public class ExportCommand extends WeirCommand {
     @Override
     void run() {

@@ -27,9 +27,11 @@ public class ImportCommand extends WeirCommand {
 
     @Override
     void run() {
-        Configuration given = Configuration.read(readJson(json));
+        String given = readJson(json);
         show(
-                weir().configure(now -> replace ? given : now.plus(given), Precondition.NONE),
+                weir().configure(
+                                now -> replace ? Configuration.read(given) : now.plus(given),
+                                Precondition.NONE),
                 () -> {});
     }
 }

@@ -26,6 +26,19 @@ abstract class PipelineCommand extends WeirCommand {
                                             each.demand.eventsPerSecond,
                                             Lists.transform(
                                                     each.operators, operator -> operator.kind)));
+                    if (!plan.chain.isEmpty()) {
+                        line("");
+                        table(
+                                "statement, chain, runs, on, standby",
+                                plan.chain,
+                                each ->
+                                        List.of(
+                                                each.statement,
+                                                each.name,
+                                                each.parallel ? "beside" : "in line",
+                                                each.replicas,
+                                                each.standby));
+                    }
                     line("");
                     table(
                             "from, to, bytes/s, way",

@@ -30,7 +30,7 @@ import java.util.Map;
  */
 final class Esper implements AutoCloseable {
     static final long EPOCH = 1_700_000_000_000L;
-    private static final ObjectMapper JSON = new ObjectMapper();
+    static final ObjectMapper JSON = new ObjectMapper();
 
     private final EPRuntime runtime;
     private final String deployment;
@@ -113,7 +113,7 @@ final class Esper implements AutoCloseable {
         return ticks;
     }
 
-    private Map<String, Object> typed(String schema, JsonNode json) {
+    Map<String, Object> typed(String schema, JsonNode json) {
         var type = runtime.getEventTypeService().getEventType(deployment, schema);
         Map<String, Object> event = new HashMap<>();
         for (String field : type.getPropertyNames()) {

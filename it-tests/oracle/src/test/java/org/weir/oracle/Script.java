@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.weir.planner.Catalog;
+import org.weir.planner.Courses;
 import org.weir.planner.Graph;
 import org.weir.planner.Labels;
 import org.weir.planner.Layout;
@@ -76,7 +77,7 @@ final class Script implements Supplier<List<String>> {
                         Settings.DEFAULT,
                         Load.UNKNOWN,
                         switches);
-        var linked = Placer.link(catalog, Layout.EMPTY, situation, ids -> false);
+        var linked = Placer.link(catalog, Courses.NONE, Layout.EMPTY, situation, ids -> false);
         graph = linked.getKey();
         // Summaries take time on their way, so the producer's switch is to make none.
         layout =

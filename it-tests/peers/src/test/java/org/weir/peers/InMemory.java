@@ -1,16 +1,16 @@
 package org.weir.peers;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toList;
+
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
-
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.toList;
 
 /**
  * Esper on events that are in memory already. Takes "filter" or "window", and the filter's limit.
@@ -36,15 +36,26 @@ public final class InMemory {
                 }
             }
             rowsInRound = KEYS;
-            esper = EsperQuery.start("select k, avg(v) from T#groupwin(k)#length_batch(100) group by k",
-                    row -> take(Math.abs((double) row[1] - base((long) row[0]) - 49.5 * 0.37) < 1e-6));
+            esper =
+                    EsperQuery.start(
+                            "select k, avg(v) from T#groupwin(k)#length_batch(100) group by k",
+                            row ->
+                                    take(
+                                            Math.abs(
+                                                            (double) row[1]
+                                                                    - base((long) row[0])
+                                                                    - 49.5 * 0.37)
+                                                    < 1e-6));
         } else {
             for (int i = 0; i < 4 * KEYS; i++) {
                 double value = (1000 + dice.nextInt(100_000)) / 100.0;
                 events.add(new Object[] {(long) dice.nextInt(KEYS), value, null});
                 rowsInRound += value > limit ? 1 : 0;
             }
-            esper = EsperQuery.start("select k, v from T(v > " + limit + ")", row -> take((double) row[1] > limit));
+            esper =
+                    EsperQuery.start(
+                            "select k, v from T(v > " + limit + ")",
+                            row -> take((double) row[1] > limit));
         }
     }
 
@@ -63,12 +74,15 @@ public final class InMemory {
             rowsOwed += rowsInRound;
             events.forEach(esper);
         }
-        return rowsOwed == 0 ? sent + " " + (double) (System.nanoTime() - start) / 1e9 : "its rows are wrong";
+        return rowsOwed == 0
+                ? sent + " " + (double) (System.nanoTime() - start) / 1e9
+                : "its rows are wrong";
     }
 
     public static void main(String[] arguments) throws Exception {
         InMemory peer = new InMemory(arguments[0].equals("window"), Integer.parseInt(arguments[1]));
-        new BufferedReader(new InputStreamReader(System.in, UTF_8)).lines()
+        new BufferedReader(new InputStreamReader(System.in, UTF_8))
+                .lines()
                 .forEach(line -> System.out.println(peer.run(Double.parseDouble(line))));
     }
 }

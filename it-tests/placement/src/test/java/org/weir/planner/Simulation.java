@@ -13,6 +13,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.TreeSet;
 import org.weir.api.Demand;
+import org.weir.api.Facilities;
 import org.weir.language.plan.NextHop;
 import org.weir.language.plan.Source;
 import org.weir.planner.rule.RuleBook;
@@ -80,7 +81,7 @@ final class Simulation {
                             + ") create schema T(k string, v double);"
                             + statements.get(random.nextInt(statements.size())));
         }
-        return Catalog.load(texts);
+        return Catalog.load(texts, Facilities.NONE);
     }
 
     Network network(Catalog catalog) {
@@ -142,7 +143,7 @@ final class Simulation {
 
     Plan firstPlan(Catalog catalog, long eventsOnEach) {
         Situation situation = situation(catalog, eventsOnEach);
-        var linked = Placer.link(catalog, Layout.EMPTY, situation, ids -> false);
+        var linked = Placer.link(catalog, Courses.NONE, Layout.EMPTY, situation, ids -> false);
         return plan(
                 linked.getKey(),
                 linked.getValue(),

@@ -20,10 +20,14 @@ public final class Configuration {
     /** By device. A limit of 0 is none. */
     public final Map<String, Demand> capacities;
 
+    @com.fasterxml.jackson.annotation.JsonUnwrapped public final Facilities facilities;
+
     public Configuration(
             Map<String, String> pipelines,
             Map<String, JsonNode> rules,
-            Map<String, Demand> capacities) {
+            Map<String, Demand> capacities,
+            Facilities facilities) {
+        this.facilities = facilities;
         this.pipelines = ImmutableSortedMap.copyOf(pipelines);
         this.rules = ImmutableSortedMap.copyOf(rules);
         this.capacities =
@@ -33,28 +37,32 @@ public final class Configuration {
 
     /** Reads what {@link Json#write} makes of one. */
     public static Configuration read(String text) {
+        return new Configuration(Map.of(), Map.of(), Map.of(), Facilities.NONE).plus(text);
+    }
+
+    /** What the text has under the same name replaces this one's. */
+    public Configuration plus(String text) {
         JsonNode json = Json.readObject(text);
-        Json.checkKeys("a configuration", json, List.of("pipelines", "rules", "capacities"));
-        Map<String, Demand> capacities = new HashMap<>();
-        members(json, "capacities")
+        Json.checkKeys(
+                "a configuration",
+                json,
+                List.of("pipelines", "rules", "capacities", "processors", "slices", "tunnels"));
+        Map<String, Demand> more = new HashMap<>();
+        Json.members(json, "capacities")
                 .forEach(
                         (device, capacity) ->
-                                capacities.put(
+                                more.put(
                                         SwitchNames.of(SwitchNames.parse(device)),
                                         Demand.read(capacity)));
         return new Configuration(
-                Maps.transformEntries(
-                        members(json, "pipelines"),
-                        (name, epl) -> Json.text(json.path("pipelines"), name)),
-                members(json, "rules"),
-                capacities);
-    }
-
-    private static Map<String, JsonNode> members(JsonNode json, String key) {
-        if (json.has(key) && !json.get(key).isObject()) {
-            throw Json.bad(key, json.get(key), "a JSON object");
-        }
-        return Maps.toMap(json.path(key).fieldNames(), json.path(key)::get);
+                join(
+                        pipelines,
+                        Maps.transformEntries(
+                                Json.members(json, "pipelines"),
+                                (name, epl) -> Json.text(json.path("pipelines"), name))),
+                join(rules, Json.members(json, "rules")),
+                join(capacities, more),
+                facilities.plus(json));
     }
 
     public String version() {
@@ -62,22 +70,19 @@ public final class Configuration {
     }
 
     public Configuration withPipelines(Map<String, String> others) {
-        return new Configuration(others, rules, capacities);
+        return new Configuration(others, rules, capacities, facilities);
+    }
+
+    public Configuration withFacilities(Facilities others) {
+        return new Configuration(pipelines, rules, capacities, others);
     }
 
     public Configuration withCapacity(String device, Demand capacity) {
         return new Configuration(
                 pipelines,
                 rules,
-                join(capacities, Map.of(SwitchNames.of(SwitchNames.parse(device)), capacity)));
-    }
-
-    /** What the other has under the same name replaces this one's. */
-    public Configuration plus(Configuration other) {
-        return new Configuration(
-                join(pipelines, other.pipelines),
-                join(rules, other.rules),
-                join(capacities, other.capacities));
+                join(capacities, Map.of(SwitchNames.of(SwitchNames.parse(device)), capacity)),
+                facilities);
     }
 
     private static <T> Map<String, T> join(Map<String, T> first, Map<String, T> second) {

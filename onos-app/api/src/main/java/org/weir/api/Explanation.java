@@ -55,6 +55,37 @@ public final class Explanation {
         }
     }
 
+    /** One stage of a chain of processors. */
+    public static final class Visit {
+        public final String statement;
+        public final String name;
+        public final String function;
+
+        /** Whether it gets a copy, while the rows go on. */
+        public final boolean parallel;
+
+        /** The processors that get its rows. */
+        public final List<String> replicas;
+
+        /** The one that would take over from a single replica, or empty. */
+        public final String standby;
+
+        public Visit(
+                String statement,
+                String name,
+                String function,
+                boolean parallel,
+                Collection<String> replicas,
+                String standby) {
+            this.statement = statement;
+            this.name = name;
+            this.function = function;
+            this.parallel = parallel;
+            this.replicas = List.copyOf(replicas);
+            this.standby = standby;
+        }
+    }
+
     /** In bytes a second times link cost, where a link to a host costs 1. */
     public static final class Traffic {
         public final long weir;
@@ -74,6 +105,10 @@ public final class Explanation {
 
     public final String name;
     public final List<Stage> stages;
+
+    /** In the order that Weir has derived for each statement. */
+    public final List<Visit> chain;
+
     public final List<Path> paths;
     public final Traffic traffic;
 
@@ -86,12 +121,14 @@ public final class Explanation {
     public Explanation(
             String name,
             List<Stage> stages,
+            List<Visit> chain,
             List<Path> paths,
             Traffic traffic,
             Collection<String> streams,
             String trouble) {
         this.name = name;
         this.stages = List.copyOf(stages);
+        this.chain = List.copyOf(chain);
         this.paths = List.copyOf(paths);
         this.traffic = traffic;
         this.streams = List.copyOf(streams);

@@ -6,7 +6,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
+import com.google.common.base.Joiner;
+import com.google.common.collect.Maps;
 import java.util.Collection;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeSet;
 
 /** JSON, the same in every view. */
@@ -57,6 +61,49 @@ public final class Json {
             throw WeirException.invalid("the object needs a string '" + key + "'");
         }
         return object.path(key).asText();
+    }
+
+    /** Returns the members of the object under a key, which may be missing. */
+    static Map<String, JsonNode> members(JsonNode json, String key) {
+        if (json.has(key) && !json.get(key).isObject()) {
+            throw bad(key, json.get(key), "a JSON object");
+        }
+        return Maps.toMap(json.path(key).fieldNames(), json.path(key)::get);
+    }
+
+    static long whole(JsonNode object, String key, long least, long most, long fallback) {
+        return object.has(key) ? whole(key, object.get(key), least, most) : fallback;
+    }
+
+    static long whole(String what, JsonNode number, long least, long most) {
+        if (!number.isIntegralNumber()
+                || !number.canConvertToLong()
+                || number.asLong() < least
+                || number.asLong() > most) {
+            throw bad(
+                    what,
+                    number,
+                    "a whole number from "
+                            + least
+                            + (most == Long.MAX_VALUE ? " on" : " to " + most));
+        }
+        return number.asLong();
+    }
+
+    /** The first option is the default. */
+    static <T> T choice(JsonNode object, String key, List<T> options) {
+        return options.stream()
+                .filter(
+                        each ->
+                                !object.has(key)
+                                        || each.toString().equals(object.get(key).asText()))
+                .findFirst()
+                .orElseThrow(
+                        () ->
+                                bad(
+                                        key,
+                                        object.path(key),
+                                        "one of " + Joiner.on(", ").join(options)));
     }
 
     public static void checkKeys(String what, JsonNode object, Collection<String> known) {

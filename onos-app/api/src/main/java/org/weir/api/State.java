@@ -10,7 +10,9 @@ public enum State {
     /** It runs, but some events do not get to its state, or it is beyond a limit. */
     DEGRADED,
 
-    /** The switches run it, but some receiver has not been found. Its rows are counted. */
+    /**
+     * The switches run it, but some receiver or processor has not been found. Its rows are counted.
+     */
     WAITING_FOR_SINK,
     /** Some stage has no switch. */
     WAITING_FOR_SWITCH,

@@ -22,6 +22,7 @@ public final class Statistics {
                     "drop_state_full",
                     "drop_no_timestamp",
                     "drop_late",
+                    "drop_rate_limit",
                     "lost_to_limit",
                     "lost");
 

@@ -1,5 +1,6 @@
 package org.weir.api;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -30,6 +31,32 @@ public interface WeirService {
     default void setCapacity(String device, Demand capacity) {
         configure(now -> now.withCapacity(device, capacity), Precondition.NONE);
     }
+
+    /** Adds or replaces a processor, a slice or a tunnel, given as in a configuration. */
+    default FacilityStatus setFacility(Facility kind, String name, JsonNode settings) {
+        configure(
+                now -> now.withFacilities(now.facilities.with(kind, name, settings)),
+                Precondition.NONE);
+        return facility(kind, name);
+    }
+
+    default void removeFacility(Facility kind, String name) {
+        configure(
+                now -> now.withFacilities(now.facilities.with(kind, name, null)),
+                Precondition.NONE);
+    }
+
+    List<FacilityStatus> facilities(Facility kind);
+
+    default FacilityStatus facility(Facility kind, String name) {
+        return facilities(kind).stream()
+                .filter(each -> each.name.equals(name))
+                .findAny()
+                .orElseThrow(() -> Facilities.missing(kind, name));
+    }
+
+    /** Returns those that are in force. */
+    List<FlowAction> actions();
 
     List<PipelineStatus> pipelines();
 

@@ -1,8 +1,11 @@
 package org.weir.core;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.weir.planner.Catalog;
+import org.weir.planner.Courses;
 import org.weir.planner.Graph;
 import org.weir.planner.Layout;
 import org.weir.planner.Load;
@@ -21,8 +24,14 @@ final class Deployer {
         this.store = store;
         this.fleet = fleet;
         Situation situation = new Situation(store.network(), settings, Load.UNKNOWN, Set.of());
+        Catalog catalog = store.catalog();
         Map.Entry<Graph, Layout> linked =
-                Placer.link(store.catalog(), store.layout(), situation, ids -> false);
+                Placer.link(
+                        catalog,
+                        Courses.NONE.after(catalog, Set.of(), Instant.now()),
+                        store.layout(),
+                        situation,
+                        ids -> false);
         current =
                 new Snapshot(
                         new Plan(

@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
-import java.net.InetAddress;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -15,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.weir.api.Configuration;
 import org.weir.api.Explanation;
+import org.weir.api.Facilities;
 import org.weir.api.Precondition;
 import org.weir.api.RuleCommand;
 import org.weir.api.WeirException;
@@ -38,6 +38,8 @@ final class Editor {
     private final Deployer deployer;
     private final Rounds rounds;
     private final NetworkSettings settings;
+    private final RollCall rollCall;
+    private final Tunnels tunnels;
 
     Editor(
             Store store,
@@ -45,13 +47,17 @@ final class Editor {
             Prober prober,
             Deployer deployer,
             Rounds rounds,
-            NetworkSettings settings) {
+            NetworkSettings settings,
+            RollCall rollCall,
+            Tunnels tunnels) {
         this.store = store;
         this.fleet = fleet;
         this.prober = prober;
         this.deployer = deployer;
         this.rounds = rounds;
         this.settings = settings;
+        this.rollCall = rollCall;
+        this.tunnels = tunnels;
     }
 
     private Catalog catalog() {
@@ -66,7 +72,10 @@ final class Editor {
     Configuration configuration() {
         Plan plan = deployer.plan();
         return new Configuration(
-                plan.graph.catalog.texts(), plan.rules.byName(), settings.capacities());
+                plan.graph.catalog.texts(),
+                plan.rules.byName(),
+                settings.capacities(),
+                plan.graph.catalog.facilities);
     }
 
     void expect(String name, Precondition expected) {
@@ -92,16 +101,22 @@ final class Editor {
     }
 
     Snapshot apply(String name, String epl) {
-        return commit(check(name, epl), Set.of(name));
+        return commit(deployer.current(), check(name, epl), Set.of(name));
     }
 
     void remove(String name) {
         deployer.current().epl(name);
-        commit(propose(catalog().without(name), rules(), Set.of()), Set.of(name));
+        commit(
+                deployer.current(),
+                propose(catalog().without(name), rules(), Set.of()),
+                Set.of(name));
     }
 
     void changeRules(RuleCommand command, Rule rule) {
-        commit(propose(catalog(), rules().after(command, rule), Set.of()), Set.of());
+        commit(
+                deployer.current(),
+                propose(catalog(), rules().after(command, rule), Set.of()),
+                Set.of());
     }
 
     /** Returns the names of the pipelines that have gone. */
@@ -109,16 +124,41 @@ final class Editor {
         Configuration before = configuration();
         Set<String> changed = Catalog.differing(before.pipelines, wanted.pipelines);
         Set<String> applied = Sets.intersection(changed, wanted.pipelines.keySet());
-        Catalog catalog = catalog().changedTo(wanted.pipelines);
+        Catalog catalog = catalog().changedTo(wanted.pipelines, wanted.facilities);
+        tunnels.check(wanted.facilities);
         RuleBook rules = RuleBook.named(wanted.rules);
         settings.withCapacities(
                 wanted.capacities,
                 () -> {
                     Proposal proposal = propose(catalog, rules, applied);
                     refuseUnplaced(proposal, applied);
-                    commit(proposal, changed);
+                    Snapshot start = deployer.current();
+                    commit(
+                            start,
+                            tunnels.lead(wanted.facilities)
+                                    ? rounds.propose(catalog, rules, applied)
+                                    : proposal,
+                            changed);
                 });
+        greet(before.facilities);
         return Sets.difference(changed, applied);
+    }
+
+    /** So a processor that is at work gets rows as soon as it is registered. */
+    private void greet(Facilities before) {
+        Set<String> added =
+                Maps.filterEntries(
+                                catalog().facilities.processors,
+                                each ->
+                                        !Optional.ofNullable(before.processors.get(each.getKey()))
+                                                .map(old -> old.address)
+                                                .equals(Optional.of(each.getValue().address)))
+                        .keySet();
+        if (!added.isEmpty()) {
+            rollCall.greet(deployer.plan(), added);
+            rounds.carryOut(
+                    rounds.propose(catalog(), rules(), Set.of()), "a processor was registered");
+        }
     }
 
     /** First looks for the switches and hosts that a change names. */
@@ -132,25 +172,30 @@ final class Editor {
         claim(
                 applied.stream()
                         .flatMap(name -> catalog.find(name).orElseThrow().sources.stream())
-                        .collect(toList()));
-        prober.seek(Sets.difference(catalog.nextHops(), catalog().nextHops()), SINK_PATIENCE);
+                        .collect(toList()),
+                catalog.facilities);
+        prober.seek(
+                Sets.difference(catalog.nextHops(), catalog().nextHops()),
+                catalog.facilities,
+                SINK_PATIENCE);
         for (NextHop hop :
-                prober.seek(Sets.difference(rules.nextHops(), rules().nextHops()), SINK_PATIENCE)) {
+                prober.seek(
+                        Sets.difference(rules.nextHops(), rules().nextHops()),
+                        catalog.facilities,
+                        SINK_PATIENCE)) {
             throw WeirException.conflict(
                     "no host answers at " + hop + ": give its MAC with set_dl_dst");
         }
         return rounds.propose(catalog, rules, applied);
     }
 
-    private void claim(List<Source> sources) {
-        Set<InetAddress> claimed = catalog().virtualAddresses();
+    private void claim(List<Source> sources, Facilities facilities) {
         Map<NextHop, Source> wanted = new HashMap<>();
-        for (Source source : sources) {
-            if (source.virtual && !claimed.contains(source.address.address)) {
-                wanted.put(new NextHop(source.address.address, 0), source);
-            }
-        }
-        wanted.keySet().removeAll(prober.seek(wanted.keySet(), CONFLICT_PATIENCE));
+        sources.stream()
+                .filter(each -> each.inlet.virtual)
+                .forEach(each -> wanted.put(each.inlet.owner().orElseThrow(), each));
+        wanted.keySet().removeAll(catalog().virtualAddresses());
+        wanted.keySet().removeAll(prober.seek(wanted.keySet(), facilities, CONFLICT_PATIENCE));
         for (Map.Entry<NextHop, Source> taken : wanted.entrySet()) {
             throw taken.getValue()
                     .position
@@ -176,15 +221,16 @@ final class Editor {
     }
 
     /** A switch that is silent gets the change later. If one refuses it, the change is undone. */
-    private Snapshot commit(Proposal proposal, Set<String> changed) {
-        Snapshot before = deployer.current();
+    private Snapshot commit(Snapshot before, Proposal proposal, Set<String> changed) {
         store.save(changed, proposal.graph.catalog);
+        store.save(before.catalog.facilities, proposal.graph.catalog.facilities);
         store.save(before.plan.rules, proposal.rules);
         rounds.carryOut(proposal, "the pipelines changed");
         Set<String> older = before.failures.stream().map(Throwable::getMessage).collect(toSet());
         for (SwitchException failure : deployer.current().failures) {
             if (failure.refused && !older.contains(failure.getMessage())) {
                 store.save(changed, before.catalog);
+                store.save(proposal.graph.catalog.facilities, before.catalog.facilities);
                 store.save(proposal.rules, before.plan.rules);
                 rounds.carryOut(
                         rounds.propose(before.catalog, before.plan.rules, Set.of()),

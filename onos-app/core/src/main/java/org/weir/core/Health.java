@@ -18,6 +18,7 @@ import org.weir.api.State;
 import org.weir.api.SwitchNames;
 import org.weir.language.plan.NextHop;
 import org.weir.planner.Catalog;
+import org.weir.planner.Chains;
 import org.weir.planner.Program;
 import org.weir.planner.Stage;
 
@@ -27,15 +28,22 @@ final class Health {
     private final Survey survey;
     private final Checkpoints checkpoints;
     private final History history;
+    private final Verdicts verdicts;
 
     /** The operators that have lately refused something, for lack of room. */
     private volatile Set<Long> full = Set.of();
 
-    Health(Fleet fleet, Survey survey, Checkpoints checkpoints, History history) {
+    Health(
+            Fleet fleet,
+            Survey survey,
+            Checkpoints checkpoints,
+            History history,
+            Verdicts verdicts) {
         this.fleet = fleet;
         this.survey = survey;
         this.checkpoints = checkpoints;
         this.history = history;
+        this.verdicts = verdicts;
     }
 
     void checkLimits(Snapshot now) {
@@ -66,7 +74,7 @@ final class Health {
         Map.Entry<State, String> verdict = judge(now, program, stages);
 
         Set<String> sources = new LinkedHashSet<>();
-        program.sources.forEach(source -> sources.add(source.address.toString()));
+        program.sources.forEach(source -> sources.add(source.inlet.toString()));
         program.pipeline.imports.forEach(
                 stream -> sources.add(stream.pipeline + "/" + stream.name));
         Set<String> sinks = new LinkedHashSet<>();
@@ -107,15 +115,27 @@ final class Health {
         Set<NextHop> cutOff = now.plan.cutOff(program);
         String waitingFor =
                 program.nextHops.stream()
-                        .filter(hop -> cutOff.contains(hop) || survey.locate(hop).isEmpty())
+                        .filter(
+                                hop ->
+                                        cutOff.contains(hop)
+                                                || survey.locate(hop, now.catalog.facilities)
+                                                        .isEmpty())
                         .map(NextHop::toString)
                         .collect(joining(", "));
         if (!waitingFor.isEmpty()) {
             return Map.entry(
                     State.WAITING_FOR_SINK, "no answer from, or no path to, " + waitingFor);
         }
+        Chains chains = new Chains(now.plan.graph, now.plan.layout, now.situation());
+        Optional<String> blockage = chains.findLack(program, false);
+        if (blockage.isPresent()) {
+            return Map.entry(State.WAITING_FOR_SINK, blockage.get());
+        }
         return now.plan
                 .findPartition(program)
+                .or(() -> chains.findLack(program, true))
+                .or(() -> chains.findOverload(program))
+                .or(() -> verdicts.fault(program))
                 .or(
                         () ->
                                 stages.stream()

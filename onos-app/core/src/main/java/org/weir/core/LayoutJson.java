@@ -23,6 +23,10 @@ final class LayoutJson {
                 layout.switches,
                 "drained",
                 layout.drained,
+                "numbers",
+                layout.numbers,
+                "replicas",
+                layout.replicas,
                 "moves",
                 layout.transit.stream()
                         .map(each -> Map.of("stage", each.stage, "from", each.from, "to", each.to))
@@ -42,7 +46,9 @@ final class LayoutJson {
                                                 move.path("stage").asLong(),
                                                 move.path("from").asLong(),
                                                 move.path("to").asLong(),
-                                                Layout.Transit.Phase.COPYING)));
+                                                Layout.Transit.Phase.COPYING)),
+                byId(json.path("numbers"), JsonNode::asInt),
+                byId(json.path("replicas"), JsonNode::asLong));
     }
 
     private static <T> Map<Long, T> byId(JsonNode object, Function<JsonNode, T> value) {

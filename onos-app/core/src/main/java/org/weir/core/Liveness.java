@@ -85,6 +85,7 @@ final class Liveness implements PacketProcessor {
         boolean asked = false;
         for (Network.Link link : dead.contains(dpid) ? List.<Network.Link>of() : network.links) {
             if (link.to == dpid
+                    && link.tunnel.isEmpty()
                     && now - connectedSince.getOrDefault(link.from, now) > WARM_UP.toNanos()) {
                 packets.emit(
                         new DefaultOutboundPacket(

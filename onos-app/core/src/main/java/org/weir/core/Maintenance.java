@@ -13,7 +13,7 @@ import org.slf4j.LoggerFactory;
 /** Runs work in the background, on a clock. No task's delay holds up another. */
 final class Maintenance implements AutoCloseable {
     private static final Logger log = LoggerFactory.getLogger(Maintenance.class);
-    private static final int THREADS = 6;
+    private static final int THREADS = 7;
 
     private final ScheduledExecutorService threads =
             Executors.newScheduledThreadPool(

@@ -1,6 +1,7 @@
 package org.weir.core;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Iterables;
 import com.google.common.net.InetAddresses;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,7 +18,7 @@ final class NetworkJson {
 
     static Map<String, Object> write(Network network) {
         Set<Object> links = new HashSet<>();
-        for (Network.Link link : network.links) {
+        for (Network.Link link : Iterables.filter(network.links, each -> each.tunnel.isEmpty())) {
             links.add(
                     Map.of(
                             "from",
@@ -34,12 +35,20 @@ final class NetworkJson {
                 (hop, host) ->
                         hosts.add(
                                 Map.of(
-                                        "address", InetAddresses.toAddrString(hop.address),
-                                        "sought_vlan", hop.vlan,
-                                        "dpid", host.dpid,
-                                        "port", host.port,
-                                        "mac", host.mac,
-                                        "vlan", host.vlan)));
+                                        "address",
+                                        InetAddresses.toAddrString(hop.address),
+                                        "sought_vlan",
+                                        hop.vlan,
+                                        "slice",
+                                        hop.slice,
+                                        "dpid",
+                                        host.dpid,
+                                        "port",
+                                        host.port,
+                                        "mac",
+                                        host.mac,
+                                        "vlan",
+                                        host.vlan)));
         return Map.of(
                 "switches",
                 network.switches,
@@ -67,7 +76,8 @@ final class NetworkJson {
             hosts.put(
                     new NextHop(
                             InetAddresses.forString(host.path("address").asText()),
-                            host.path("sought_vlan").asInt()),
+                            host.path("sought_vlan").asInt(),
+                            host.path("slice").asText()),
                     new Network.Host(
                             host.path("dpid").asLong(),
                             host.path("port").asInt(),

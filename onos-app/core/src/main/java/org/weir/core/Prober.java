@@ -2,6 +2,7 @@ package org.weir.core;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import com.google.common.collect.Sets;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -17,6 +18,8 @@ import org.onlab.packet.MacAddress;
 import org.onlab.packet.VlanId;
 import org.onlab.packet.ndp.NeighborSolicitation;
 import org.onosproject.net.edge.EdgePortService;
+import org.weir.api.Facilities;
+import org.weir.api.Slice;
 import org.weir.language.plan.NextHop;
 import org.weir.planner.Labels;
 
@@ -34,23 +37,29 @@ final class Prober {
     }
 
     /** Probes for the hosts that ONOS does not know, and returns those that stay unknown. */
-    Set<NextHop> seek(Set<NextHop> hops, Duration patience) {
+    Set<NextHop> seek(Set<NextHop> hops, Facilities facilities, Duration patience) {
         Set<NextHop> missing = new HashSet<>(hops);
-        missing.removeIf(hop -> survey.locate(hop).isPresent());
-        missing.forEach(
-                hop -> edges.emitPacket(ByteBuffer.wrap(probe(hop).serialize()), Optional.empty()));
-
+        missing.removeIf(hop -> survey.locate(hop, facilities).isPresent());
+        for (NextHop hop : missing) {
+            Slice slice = facilities.slices.get(hop.slice);
+            for (int vlan :
+                    hop.vlan != 0 || slice == null
+                            ? Set.of(hop.vlan)
+                            : Sets.union(slice.vlans, Set.of(0))) {
+                edges.emitPacket(ByteBuffer.wrap(probe(hop, vlan).serialize()), Optional.empty());
+            }
+        }
         long deadline = System.nanoTime() + patience.toNanos();
         while (!missing.isEmpty() && System.nanoTime() - deadline < 0) {
             Uninterruptibles.sleepUninterruptibly(POLL_MILLIS, MILLISECONDS);
-            missing.removeIf(hop -> survey.locate(hop).isPresent());
+            missing.removeIf(hop -> survey.locate(hop, facilities).isPresent());
         }
         return missing;
     }
 
     /** Comes from no address or a link-local one, so that hosts of any subnet answer. */
-    private static Ethernet probe(NextHop hop) {
-        VlanId vlan = hop.vlan == 0 ? VlanId.NONE : VlanId.vlanId((short) hop.vlan);
+    private static Ethernet probe(NextHop hop, int tag) {
+        VlanId vlan = tag == 0 ? VlanId.NONE : VlanId.vlanId((short) tag);
         byte[] target = hop.address.getAddress();
         if (IpAddress.valueOf(hop.address).isIp4()) {
             return ARP.buildArpRequest(

@@ -12,6 +12,7 @@ import org.weir.planner.Graph;
 import org.weir.planner.Layout;
 import org.weir.planner.Placer;
 import org.weir.planner.Program;
+import org.weir.planner.ReplicaChoice;
 import org.weir.planner.Reports;
 import org.weir.planner.Situation;
 import org.weir.planner.Stage;
@@ -31,8 +32,9 @@ final class Proposal {
 
     /** Only the stages of the changed pipelines move for being beyond a limit. */
     Proposal(Graph graph, RuleBook rules, Layout layout, Situation situation, Set<String> changed) {
+        this.layout = ReplicaChoice.complete(graph, layout, situation);
         Placer placer =
-                new Placer(graph, layout, situation)
+                new Placer(graph, this.layout, situation)
                         .placeNew(
                                 changed.stream()
                                         .flatMap(
@@ -46,7 +48,7 @@ final class Proposal {
                                         .collect(toSet()));
         this.graph = graph;
         this.rules = rules;
-        this.layout = layout;
+
         this.situation = situation;
         this.targets = placer.targets();
         this.troubles = placer.troubles();

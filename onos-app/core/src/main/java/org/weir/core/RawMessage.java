@@ -14,7 +14,8 @@ final class RawMessage implements OFMessage {
     enum Kind {
         FLOW_MOD(OFType.EXPERIMENTER, 4, nicira(13)),
         EVENT_REQUEST(OFType.EXPERIMENTER, 4, nicira(200)),
-        GROUP_MOD(OFType.GROUP_MOD, 15, Optional.empty());
+        GROUP_MOD(OFType.GROUP_MOD, 15, Optional.empty()),
+        PACKET_OUT(OFType.PACKET_OUT, 13, Optional.empty());
 
         private final OFType type;
         private final int code;

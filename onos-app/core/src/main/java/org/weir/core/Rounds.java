@@ -3,6 +3,7 @@ package org.weir.core;
 import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Sets;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -16,6 +17,7 @@ import org.weir.api.Move;
 import org.weir.api.SwitchNames;
 import org.weir.language.plan.NextHop;
 import org.weir.planner.Catalog;
+import org.weir.planner.Courses;
 import org.weir.planner.Graph;
 import org.weir.planner.Layout;
 import org.weir.planner.Network;
@@ -35,6 +37,8 @@ final class Rounds {
     private final Checkpoints checkpoints;
     private final History history;
     private final Supplier<Settings> settings;
+    private final RollCall rollCall;
+    private final Verdicts verdicts;
 
     Rounds(
             Deployer deployer,
@@ -43,7 +47,9 @@ final class Rounds {
             Mover mover,
             Checkpoints checkpoints,
             History history,
-            Supplier<Settings> settings) {
+            Supplier<Settings> settings,
+            RollCall rollCall,
+            Verdicts verdicts) {
         this.deployer = deployer;
         this.fleet = fleet;
         this.survey = survey;
@@ -51,22 +57,31 @@ final class Rounds {
         this.checkpoints = checkpoints;
         this.history = history;
         this.settings = settings;
+        this.rollCall = rollCall;
+        this.verdicts = verdicts;
     }
 
     boolean isDue() {
         Snapshot now = deployer.current();
         return fleet.needsAttention()
                 || !survey.dead().equals(now.plan.situation.network.dead)
-                || now.plan.isOutdatedBy(now.load);
+                || now.plan.isOutdatedBy(now.load)
+                || now.plan.graph.courses.isOutdated(
+                        rollCall.silent(now.catalog.facilities), Instant.now())
+                || !verdicts.current().equals(now.plan.situation.verdicts);
     }
 
     private Situation observe(Catalog catalog, RuleBook rules) {
         Situation before = deployer.plan().situation;
         Set<Long> connected = fleet.read();
         Set<NextHop> hops = Sets.union(catalog.nextHops(), rules.nextHops());
-        Network network = survey.update(before.network, connected, fleet.carriers(), hops);
+        Network network =
+                survey.update(
+                        before.network, connected, fleet.carriers(), hops, catalog.facilities);
         Situation situation =
-                before.after(network, settings.get(), connected).with(deployer.current().load);
+                before.after(network, settings.get(), connected)
+                        .with(deployer.current().load)
+                        .with(verdicts.current());
         mover.recover(situation);
         return situation;
     }
@@ -74,11 +89,15 @@ final class Rounds {
     Proposal propose(Catalog catalog, RuleBook rules, Set<String> changed) {
         Situation situation = observe(catalog, rules);
         Plan plan = deployer.plan();
+        Courses courses =
+                plan.graph.courses.after(
+                        catalog, rollCall.silent(catalog.facilities), Instant.now());
         Map.Entry<Graph, Layout> linked =
-                catalog.equals(plan.graph.catalog)
+                catalog.equals(plan.graph.catalog) && courses.equals(plan.graph.courses)
                         ? Map.entry(plan.graph, plan.layout)
                         : Placer.link(
                                 catalog,
+                                courses,
                                 plan.layout,
                                 situation,
                                 ids -> isUntouched(ids, situation));
@@ -112,6 +131,7 @@ final class Rounds {
     /** Returns why a stage could not be moved, if one could not. */
     Optional<String> carryOut(Proposal proposal, String reason) {
         gather(proposal, reason);
+        openCourses(proposal);
         Map<Stage, Long> starts = new HashMap<>();
         Map<Stage, Long> moves = new LinkedHashMap<>();
         Map<Stage, Long> failed = new LinkedHashMap<>();
@@ -155,6 +175,31 @@ final class Rounds {
         List<String> faults = new ArrayList<>();
         moves.forEach((stage, to) -> mover.move(stage, to, reason).ifPresent(faults::add));
         return faults.stream().findFirst();
+    }
+
+    /** A reply can come to any switch, so all have a new course before any sends rows on it. */
+    private void openCourses(Proposal proposal) {
+        Plan old = deployer.plan();
+        old.graph
+                .courses
+                .preparedFor(proposal.graph.courses, old.graph.catalog, Instant.now())
+                .ifPresent(
+                        courses -> {
+                            Map.Entry<Graph, Layout> linked =
+                                    Placer.link(
+                                            old.graph.catalog,
+                                            courses,
+                                            old.layout.preparedFor(proposal.layout),
+                                            old.situation,
+                                            ids -> false);
+                            deployer.deploy(
+                                    new Plan(
+                                            linked.getKey(),
+                                            old.rules,
+                                            linked.getValue(),
+                                            old.situation,
+                                            Set.of()));
+                        });
     }
 
     private boolean hasLost(long dpid, Stage stage, Proposal proposal) {

@@ -20,6 +20,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.annotation.Nullable;
+import org.onlab.packet.Ethernet;
 import org.onosproject.net.PortNumber;
 import org.onosproject.net.packet.PacketContext;
 import org.onosproject.net.packet.PacketProcessor;
@@ -30,6 +31,7 @@ import org.onosproject.openflow.controller.OpenFlowSwitch;
 import org.projectfloodlight.openflow.protocol.OFMessage;
 import org.projectfloodlight.openflow.protocol.OFType;
 import org.weir.planner.Operator;
+import org.weir.planner.flow.Actions;
 
 /** Talks to switches over ONOS's own OpenFlow connections. Each call blocks until its answer. */
 class Southbound implements PacketProcessor, OpenFlowMessageListener {
@@ -127,6 +129,16 @@ class Southbound implements PacketProcessor, OpenFlowMessageListener {
             if (inbox.take(PATIENCE.multipliedBy(ATTEMPTS)) == null) {
                 throw new SwitchException(dpid, false, "does not answer");
             }
+        }
+    }
+
+    /** Has a switch send a frame, and does not wait. Returns false if it is not connected. */
+    boolean emit(long dpid, Actions actions, Ethernet frame) {
+        try (Inbox inbox = new Inbox(dpid)) {
+            send(inbox, RawMessage.Kind.PACKET_OUT, List.of(actions.packetOut(frame.serialize())));
+            return true;
+        } catch (SwitchException e) {
+            return false;
         }
     }
 

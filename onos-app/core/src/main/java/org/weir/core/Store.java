@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import org.onosproject.store.service.Serializer;
 import org.onosproject.store.service.StorageService;
+import org.weir.api.Facilities;
 import org.weir.api.Json;
 import org.weir.api.Move;
 import org.weir.planner.Catalog;
@@ -32,6 +33,7 @@ final class Store {
     private static final String NETWORK = "network";
     private static final String LAYOUT = "layout";
     private static final String CONFIGURED = "configured";
+    private static final String FACILITIES = "facilities";
     private static final String MOVES = "moves";
 
     private final Map<String, byte[]> map;
@@ -87,7 +89,8 @@ final class Store {
 
     Catalog catalog() {
         return Catalog.load(
-                Maps.transformValues(readAll(PIPELINE), value -> value.path("epl").asText()));
+                Maps.transformValues(readAll(PIPELINE), value -> value.path("epl").asText()),
+                new Facilities(read(FACILITIES).path(FACILITIES)));
     }
 
     /** Writes nothing if one of them is too large. */
@@ -102,6 +105,11 @@ final class Store {
                                 value.ifPresentOrElse(
                                         bytes -> map.put(PIPELINE + name, bytes),
                                         () -> map.remove(PIPELINE + name)));
+    }
+
+    /** They are stored as the API shows them, which is as much a promise as this format. */
+    void save(Facilities before, Facilities after) {
+        update(FACILITIES, Map.of(FACILITIES, before), Map.of(FACILITIES, after));
     }
 
     /** Returns the version of each pipeline that was taken from the network configuration. */

@@ -1,5 +1,7 @@
 package org.weir.core;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import com.google.common.primitives.Doubles;
 import java.util.ArrayList;
@@ -14,6 +16,7 @@ import org.onlab.packet.IpAddress;
 import org.onlab.packet.VlanId;
 import org.onosproject.net.AnnotationKeys;
 import org.onosproject.net.ConnectPoint;
+import org.onosproject.net.DeviceId;
 import org.onosproject.net.Host;
 import org.onosproject.net.Link;
 import org.onosproject.net.Port;
@@ -21,8 +24,12 @@ import org.onosproject.net.PortNumber;
 import org.onosproject.net.device.DeviceService;
 import org.onosproject.net.host.HostService;
 import org.onosproject.net.link.LinkService;
+import org.weir.api.Facilities;
+import org.weir.api.SwitchPort;
+import org.weir.api.Tunnel;
 import org.weir.language.plan.NextHop;
 import org.weir.planner.Network;
+import org.weir.planner.TunnelEnd;
 
 /**
  * Reads ONOS's view of the network. ONOS forgets links and hosts whenever it loses touch with a
@@ -50,11 +57,19 @@ final class Survey {
     }
 
     /** The switches are those that are connected. Others may still forward, so they stay. */
-    Network update(Network before, Set<Long> patched, Set<Long> unpatched, Set<NextHop> wanted) {
+    Network update(
+            Network before,
+            Set<Long> patched,
+            Set<Long> unpatched,
+            Set<NextHop> wanted,
+            Facilities facilities) {
         Map<NextHop, Network.Host> found = new HashMap<>();
         for (NextHop hop : wanted) {
-            locate(hop)
-                    .or(() -> Optional.ofNullable(before.hosts.get(hop)))
+            locate(hop, facilities)
+                    .or(
+                            () ->
+                                    Optional.ofNullable(before.hosts.get(hop))
+                                            .filter(host -> isIn(hop.slice, host, facilities)))
                     .ifPresent(host -> found.put(hop, host));
         }
         Map<Long, Integer> population = new HashMap<>();
@@ -66,10 +81,35 @@ final class Survey {
         return new Network(
                 Sets.union(patched, Sets.difference(before.switches, unpatched)),
                 Sets.union(unpatched, Sets.difference(before.carriers, patched)),
-                links(before),
+                ImmutableList.copyOf(Iterables.concat(links(before), tunnels(facilities))),
                 found,
                 population,
                 Sets.difference(dead(), patched));
+    }
+
+    private List<Network.Link> tunnels(Facilities facilities) {
+        List<Network.Link> result = new ArrayList<>();
+        for (Tunnel tunnel : facilities.tunnels.values()) {
+            boolean isDown =
+                    List.of(tunnel.from, tunnel.to).stream()
+                            .anyMatch(port -> dead().contains(port.dpid) || lacks(port));
+            TunnelEnd.linksOf(tunnel)
+                    .forEach(
+                            link ->
+                                    result.add(
+                                            link.with(
+                                                    isDown
+                                                            ? Network.Link.State.DOWN
+                                                            : Network.Link.State.LIVE)));
+        }
+        return result;
+    }
+
+    /** Is false while ONOS knows none of the switch's ports. */
+    boolean lacks(SwitchPort port) {
+        DeviceId device = Devices.id(port.dpid);
+        return !devices.getPorts(device).isEmpty()
+                && devices.getPort(device, PortNumber.portNumber(port.number)) == null;
     }
 
     private List<Network.Link> links(Network before) {
@@ -103,7 +143,8 @@ final class Survey {
             }
         }
         for (Network.Link link : before.links) {
-            if (isVacant(link.from, link.fromPort, senders)
+            if (link.tunnel.isEmpty()
+                    && isVacant(link.from, link.fromPort, senders)
                     && isVacant(link.to, link.toPort, receivers)) {
                 result.add(
                         link.with(
@@ -132,23 +173,32 @@ final class Survey {
     }
 
     /** Returns where ONOS has the host now. Of several, an untagged one, then the latest. */
-    Optional<Network.Host> locate(NextHop hop) {
+    Optional<Network.Host> locate(NextHop hop, Facilities facilities) {
         return hosts.getHostsByIp(IpAddress.valueOf(hop.address)).stream()
                 .filter(
                         host ->
                                 !host.locations().isEmpty()
                                         && Devices.isOpenFlow(host.location().deviceId()))
-                .filter(host -> hop.vlan == 0 || vlan(host) == hop.vlan)
+                .filter(
+                        host ->
+                                (hop.vlan == 0 || vlan(host) == hop.vlan)
+                                        && isIn(hop.slice, convert(host), facilities))
                 .max(
                         Comparator.<Host, Boolean>comparing(host -> vlan(host) == 0)
                                 .thenComparingLong(host -> host.location().time()))
-                .map(
-                        host ->
-                                new Network.Host(
-                                        Devices.dpid(host.location().deviceId()),
-                                        (int) host.location().port().toLong(),
-                                        host.mac().toLong(),
-                                        vlan(host)));
+                .map(Survey::convert);
+    }
+
+    private static Network.Host convert(Host host) {
+        return new Network.Host(
+                Devices.dpid(host.location().deviceId()),
+                (int) host.location().port().toLong(),
+                host.mac().toLong(),
+                vlan(host));
+    }
+
+    private static boolean isIn(String slice, Network.Host host, Facilities facilities) {
+        return facilities.sliceAt(new SwitchPort(host.dpid, host.port), host.vlan).equals(slice);
     }
 
     private static int vlan(Host host) {

@@ -94,6 +94,9 @@ final class TraceReport {
             caveats.add(
                     "A stage has no switch, so a live event would be dropped on its way there.");
         }
+        if (steps.stream().anyMatch(step -> Set.of("process", "act").contains(step.kind))) {
+            caveats.add("A trace calls no processor, and acts on no flow.");
+        }
         List<Trace.Step> shown = steps;
         if (steps.size() > MOST_STEPS) {
             shown =
@@ -104,12 +107,12 @@ final class TraceReport {
                     (steps.size() - shown.size()) + " operators that filtered it are left out.");
         }
         List<Trace.Delivery> all = new ArrayList<>(deliveries);
-        if (!rehearsal.source.virtual) {
+        if (!rehearsal.source.inlet.virtual && rehearsal.source.inlet.address.isPresent()) {
             rest.forEach(
                     words ->
                             all.add(
                                     new Trace.Delivery(
-                                            rehearsal.source.address.toString(),
+                                            rehearsal.source.inlet.toString(),
                                             Payloads.show(Payloads.fromWord(words.get(0))))));
         }
         return new Trace(shown, all, end(all), caveats);

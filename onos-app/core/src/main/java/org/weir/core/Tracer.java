@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import org.weir.api.Slice;
 import org.weir.api.SwitchNames;
 import org.weir.api.Trace;
 import org.weir.api.WeirException;
@@ -39,7 +40,7 @@ final class Tracer {
     Trace trace(Snapshot now, String name, Trace.Input input) {
         Program program = now.program(name);
         byte[] payload = payload(input);
-        long entrance = locate(input.producer.strip(), now);
+        long entrance = locate(input.producer.strip(), Slice.of(name), now);
         Rehearsal rehearsal = new Rehearsal(now.plan, program, input.source.strip(), entrance);
         if (!now.switches().contains(entrance)) {
             return new Trace(
@@ -83,7 +84,7 @@ final class Tracer {
         return payload;
     }
 
-    private long locate(String producer, Snapshot now) {
+    private long locate(String producer, String slice, Snapshot now) {
         if (producer.isEmpty()) {
             return now.switches().stream()
                     .min(Long::compare)
@@ -94,9 +95,9 @@ final class Tracer {
             throw WeirException.invalid(
                     "a producer is a host's IP address, or a switch such as s3");
         }
-        NextHop host = new NextHop(InetAddresses.forString(producer), 0);
-        prober.seek(Set.of(host), PRODUCER_PATIENCE);
-        return survey.locate(host)
+        NextHop host = new NextHop(InetAddresses.forString(producer), 0, slice);
+        prober.seek(Set.of(host), now.catalog.facilities, PRODUCER_PATIENCE);
+        return survey.locate(host, now.catalog.facilities)
                 .orElseThrow(
                         () ->
                                 new WeirException(

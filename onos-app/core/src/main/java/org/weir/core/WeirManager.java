@@ -39,6 +39,9 @@ import org.osgi.service.component.annotations.Deactivate;
 import org.osgi.service.component.annotations.Reference;
 import org.weir.api.Configuration;
 import org.weir.api.Explanation;
+import org.weir.api.Facility;
+import org.weir.api.FacilityStatus;
+import org.weir.api.FlowAction;
 import org.weir.api.Json;
 import org.weir.api.Move;
 import org.weir.api.NetworkStatus;
@@ -48,6 +51,7 @@ import org.weir.api.Precondition;
 import org.weir.api.RuleCommand;
 import org.weir.api.RuleStatus;
 import org.weir.api.Sample;
+import org.weir.api.Slice;
 import org.weir.api.Statistics;
 import org.weir.api.SwitchNames;
 import org.weir.api.Throughput;
@@ -89,6 +93,7 @@ public class WeirManager implements WeirService {
     private Checkpoints checkpoints;
     private History history;
     private Health health;
+    private Survey survey;
 
     @Activate
     protected void activate() {
@@ -100,27 +105,37 @@ public class WeirManager implements WeirService {
         Southbound southbound = new Southbound(controller);
         Liveness liveness = new Liveness(packets);
         Carriers carriers = new Carriers(flowRules, app);
-        for (PacketProcessor processor : List.of(southbound, liveness, carriers)) {
-            packets.addProcessor(processor, PacketProcessor.advisor(0));
-            cleanUps.push(() -> packets.removeProcessor(processor));
-        }
+        List.of(southbound, liveness, carriers).forEach(this::receivePackets);
         controller.addMessageListener(southbound);
         cleanUps.push(() -> controller.removeMessageListener(southbound));
 
         Store store = new Store(Store.open(storage, "weir"));
         checkpoints = new Checkpoints(Store.open(storage, "weir-checkpoints"), southbound);
-        Survey survey = new Survey(devices, links, hosts, liveness);
+        survey = new Survey(devices, links, hosts, liveness);
         Prober prober = new Prober(edges, survey);
         fleet = new Fleet(controller, southbound, carriers);
         cleanUps.push(fleet::close);
         history = new History(store, notices);
-        health = new Health(fleet, survey, checkpoints, history);
         deployer = new Deployer(store, fleet, settings.get());
+        RollCall rollCall = new RollCall(southbound, deployer.current().catalog.facilities);
+        Verdicts verdicts = new Verdicts(() -> deployer.plan().graph.actors);
+        List.of(rollCall, verdicts).forEach(this::receivePackets);
+        health = new Health(fleet, survey, checkpoints, history, verdicts);
         Mover mover = new Mover(deployer, fleet, southbound, history);
         Rounds rounds =
-                new Rounds(deployer, fleet, survey, mover, checkpoints, history, settings::get);
+                new Rounds(
+                        deployer,
+                        fleet,
+                        survey,
+                        mover,
+                        checkpoints,
+                        history,
+                        settings::get,
+                        rollCall,
+                        verdicts);
+        Tunnels tunnels = new Tunnels(deployer, rounds, survey, southbound);
         reconciler = new Reconciler(fleet, deployer, rounds);
-        editor = new Editor(store, fleet, prober, deployer, rounds, settings);
+        editor = new Editor(store, fleet, prober, deployer, rounds, settings, rollCall, tunnels);
         tracer = new Tracer(southbound, reconciler, prober, survey);
         sampler = new Sampler(fleet);
         speedometer = new Speedometer(() -> countersOf(deployer.current(), null), deployer);
@@ -142,12 +157,21 @@ public class WeirManager implements WeirService {
                             Sets.union(
                                     deployer.current().catalog.nextHops(),
                                     deployer.plan().rules.nextHops()),
+                            deployer.current().catalog.facilities,
                             Duration.ZERO);
+                    tunnels.keepOpen();
                     health.checkLimits(deployer.current());
                     notices.compare(pipelines());
                 });
+        maintenance.every(RollCall.PERIOD, () -> rollCall.call(deployer::plan));
+        verdicts.onChange(maintenance::noteNetworkChange);
         followChanges(maintenance);
         followPipelines(app, new ConfiguredPipelines(this, store, notices), maintenance);
+    }
+
+    private void receivePackets(PacketProcessor processor) {
+        packets.addProcessor(processor, PacketProcessor.advisor(0));
+        cleanUps.push(() -> packets.removeProcessor(processor));
     }
 
     private <C extends Config<ApplicationId>> void register(
@@ -274,6 +298,25 @@ public class WeirManager implements WeirService {
     }
 
     @Override
+    public List<FacilityStatus> facilities(Facility kind) {
+        return new FacilityReports(deployer.current(), survey).of(kind);
+    }
+
+    @Override
+    public List<FlowAction> actions() {
+        return deployer.plan().situation.verdicts.stream()
+                .map(
+                        each ->
+                                new FlowAction(
+                                        each.actor.pipeline,
+                                        each.actor.statement,
+                                        each.actor.act.kind.toString(),
+                                        each.flow,
+                                        History.format(each.until)))
+                .collect(toList());
+    }
+
+    @Override
     public List<PipelineStatus> pipelines() {
         Snapshot now = deployer.current();
         return now.catalog.names().stream().map(name -> health.status(now, name)).collect(toList());
@@ -356,7 +399,8 @@ public class WeirManager implements WeirService {
 
     @Override
     public Trial prepareTrial(String epl, Trial.Setup setup) {
-        return Trials.prepare(epl, deployer.current().catalog.published(), setup);
+        return Trials.prepare(
+                epl, deployer.current().catalog.published().row(Slice.DEFAULT), setup);
     }
 
     @Override

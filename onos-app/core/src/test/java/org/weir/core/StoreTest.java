@@ -12,7 +12,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
+import org.weir.api.Facilities;
 import org.weir.api.Move;
+import org.weir.api.SwitchPort;
 import org.weir.planner.Catalog;
 import org.weir.planner.Layout;
 import org.weir.planner.Network;
@@ -46,10 +48,16 @@ class StoreTest {
 
         put(
                 "layout",
-                "{`version`:1,`instances`:{`-5`:6},`shards`:{`6`:2},`switches`:{`6`:7},`drained`:[1],`moves`:[{`stage`:6,`from`:7,`to`:1}]}");
+                "{`version`:1,`instances`:{`-5`:6},`shards`:{`6`:2},`switches`:{`6`:7},`drained`:[1],`numbers`:{`8`:9},`replicas`:{`-1`:4},`moves`:[{`stage`:6,`from`:7,`to`:1}]}");
         put(
                 "moves",
                 "{`version`:1,`moves`:[{`time`:`2026-01-31T12:00:00Z`,`pipelines`:[`a`],`stage`:`line 2`,`from`:`of:1`,`to`:`of:7`,`outcome`:`called off`,`reason`:`why`}]}");
+
+        put(
+                "facilities",
+                "{`version`:1,`facilities`:{`processors`:{`red:p`:{`function`:`add`,`address`:`10.0.0.2:7000`,`capacity`:5,`access`:`drops`,`format`:`csv`}},"
+                        + "`slices`:{`red`:{`ports`:[`of:0000000000000007/2`],`vlans`:[5],`operators`:9,`stateBytes`:0,`bitsPerSecond`:1000}},"
+                        + "`tunnels`:{`t`:{`from`:`of:0000000000000001/9`,`to`:`of:0000000000000007/9`,`fromAddress`:`192.168.0.1`,`toAddress`:`192.168.0.7`,`mtu`:1500,`cost`:1}}}}");
 
         Layout layout = store.layout();
         assertThat(layout.with(Optional.empty()))
@@ -59,7 +67,13 @@ class StoreTest {
                                 Map.of(6L, 2),
                                 Map.of(6L, 7L),
                                 Set.of(1L),
-                                Optional.empty()));
+                                Optional.empty(),
+                                Map.of(8L, 9),
+                                Map.of(-1L, 4L)));
+        Facilities facilities = store.catalog().facilities;
+        assertThat(facilities.replicas("red", "add")).containsOnlyKeys("red:p");
+        assertThat(facilities.sliceAt(new SwitchPort(7, 2), 0)).isEqualTo("red");
+        assertThat(facilities.tunnels.get("t").toAddress).isEqualTo("192.168.0.7");
         assertThat(layout.transit.orElseThrow().to).isEqualTo(1);
         assertThat(store.moves())
                 .extracting(each -> each.outcome)

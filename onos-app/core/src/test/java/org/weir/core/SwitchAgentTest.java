@@ -19,6 +19,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.weir.planner.Catalog;
+import org.weir.planner.Courses;
 import org.weir.planner.Deployment;
 import org.weir.planner.Layout;
 import org.weir.planner.Load;
@@ -113,7 +114,7 @@ class SwitchAgentTest {
                         Map.of(),
                         Set.of());
         Situation situation = new Situation(network, Settings.DEFAULT, Load.UNKNOWN, switches);
-        var linked = Placer.link(catalog, Layout.EMPTY, situation, ids -> false);
+        var linked = Placer.link(catalog, Courses.NONE, Layout.EMPTY, situation, ids -> false);
         Proposal proposal =
                 new Proposal(
                         linked.getKey(), new RuleBook(List.of()), linked.getValue(), situation, "");

@@ -5,7 +5,7 @@ import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.weir.language.plan.Endpoint;
+import org.weir.api.Endpoint;
 import org.weir.language.plan.NextHop;
 import org.weir.language.plan.Receiver;
 
@@ -30,7 +30,7 @@ final class Addressing {
         return endpoint.get();
     }
 
-    static List<Receiver> receivers(Annotation sink) {
+    static List<Receiver> receivers(Annotation sink, String slice) {
         List<String> addresses = sink.strings(ADDRESS);
         if (addresses.isEmpty()) {
             throw sink.missing(ADDRESS);
@@ -54,7 +54,8 @@ final class Addressing {
                 }
             }
             receivers.add(
-                    new Receiver(endpoint, new NextHop(gateway.orElse(endpoint.address), vlan)));
+                    new Receiver(
+                            endpoint, new NextHop(gateway.orElse(endpoint.address), vlan, slice)));
         }
         return receivers;
     }

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -18,6 +20,7 @@ import org.weir.api.WeirException;
 import org.weir.language.grammar.EplParser.AnnotationContext;
 import org.weir.language.grammar.EplParser.ArgumentContext;
 import org.weir.language.grammar.EplParser.StatementContext;
+import org.weir.language.plan.Column;
 import org.weir.language.plan.Expr;
 import org.weir.language.plan.Position;
 
@@ -54,11 +57,13 @@ final class Annotation {
                         "Field",
                         "Sink",
                         "State",
-                        "Place");
+                        "Place",
+                        "Process",
+                        "Act");
         Set<String> misplaced =
                 statement.schema() == null
                         ? Set.of("Source", "Field")
-                        : Set.of("Sink", "State", "Place");
+                        : Set.of("Sink", "State", "Place", "Process", "Act");
         ListMultimap<String, Annotation> found = LinkedListMultimap.create();
         for (AnnotationContext node : statement.annotation()) {
             String written = node.word().getText();
@@ -76,7 +81,8 @@ final class Annotation {
                                 + name
                                 + " belongs before "
                                 + (statement.schema() != null ? "a select" : "'create schema'"));
-            } else if (found.containsKey(name) && !Set.of("Field", "Sink").contains(name)) {
+            } else if (found.containsKey(name)
+                    && !Set.of("Field", "Sink", "Process").contains(name)) {
                 throw Errors.at(node, "@" + name + " is given twice");
             }
             Annotation annotation = new Annotation(node, name);
@@ -171,6 +177,40 @@ final class Annotation {
             throw error(key, key + " must be " + what);
         }
         return number;
+    }
+
+    /** Returns its milliseconds. */
+    Optional<Long> period(String key) {
+        return string(key)
+                .map(
+                        text ->
+                                Periods.read(
+                                        node.getStart(),
+                                        Splitter.onPattern("\\s+|(?<=[0-9])(?=[a-zA-Z])")
+                                                .splitToList(text.strip())));
+    }
+
+    /** Finds the column that an argument has named. */
+    Column column(String key, String name, List<Column> row) {
+        List<String> names = Lists.transform(row, each -> each.name);
+        if (!names.contains(name)) {
+            throw error(
+                    key,
+                    "the statement has no column "
+                            + Errors.quote(name)
+                            + Names.suggestion(name, names));
+        }
+        return row.get(names.indexOf(name));
+    }
+
+    /** Reads the columns that choose among several receivers. */
+    List<Expr> key(List<Column> row) {
+        if (strings("key").size() > Limits.FIELDS) {
+            throw error("key", "a key has at most " + Limits.FIELDS + " columns");
+        }
+        return strings("key").stream()
+                .map(name -> column("key", name, row).value)
+                .collect(toList());
     }
 
     <T> Optional<T> choice(String key, List<T> options) {

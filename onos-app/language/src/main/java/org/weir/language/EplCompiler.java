@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.weir.api.Slice;
 import org.weir.api.Text;
 import org.weir.api.WeirService;
 import org.weir.language.grammar.EplParser.FieldContext;
@@ -34,6 +35,7 @@ import org.weir.language.plan.Stream;
 /** Compiles one EPL file to a logical plan. The first fault throws, with its line and column. */
 public final class EplCompiler {
     private final StreamGraph graph;
+    private final String slice;
 
     /** Whether sources and sinks may be left out, as they may for a trial. */
     private final boolean lenient;
@@ -44,12 +46,13 @@ public final class EplCompiler {
     private final Set<StreamGraph.Draft> madeByStar = new HashSet<>();
     private final Set<String> labels = new HashSet<>();
 
-    private EplCompiler(StreamGraph graph, boolean lenient) {
+    private EplCompiler(StreamGraph graph, String slice, boolean lenient) {
+        this.slice = slice;
         this.graph = graph;
         this.lenient = lenient;
     }
 
-    /** The public streams of all other pipelines are given by name. */
+    /** The public streams of the other pipelines in its slice are given by name. */
     public static Pipeline compile(String name, String epl, Map<String, Stream> published) {
         Text.checkSize(epl.getBytes(UTF_8).length, WeirService.MAX_EPL_BYTES);
         return compile(name, epl, Syntax.parse(epl), published, false);
@@ -64,7 +67,8 @@ public final class EplCompiler {
         if (tree.statement().isEmpty()) {
             throw Errors.at(tree, "the pipeline has no statement");
         }
-        EplCompiler compiler = new EplCompiler(new StreamGraph(name, published), lenient);
+        EplCompiler compiler =
+                new EplCompiler(new StreamGraph(name, published), Slice.of(name), lenient);
         tree.statement().forEach(compiler::read);
 
         compiler.offered.forEach(compiler::checkFed);
@@ -123,7 +127,7 @@ public final class EplCompiler {
         if (fields.isEmpty()) {
             throw Errors.at(schema.name(), "a schema needs at least one field");
         }
-        return graph.declare(schema.name(), fields, sources == null ? null : sources.read());
+        return graph.declare(schema.name(), fields, sources == null ? null : sources.read(slice));
     }
 
     private static List<Field> readFields(SchemaContext schema) {
@@ -144,11 +148,16 @@ public final class EplCompiler {
             QueryContext query, ListMultimap<String, Annotation> annotations) {
         Origin origin = Origin.read(query, graph);
         Selection selection = new Selection(query, origin.scope());
+        boolean isChained = annotations.containsKey("Process");
         StreamGraph.Draft target =
-                query.target == null ? null : insert(query.target, origin, selection);
+                query.target == null ? null : insert(query.target, origin, selection, isChained);
         selection.settleTypes();
         Clauses clauses = new Clauses(query, origin, selection);
-        if (target == null && !annotations.containsKey("Sink") && !lenient) {
+        if (target == null
+                && !annotations.containsKey("Sink")
+                && !annotations.containsKey("Act")
+                && !isChained
+                && !lenient) {
             throw Errors.at(
                     query,
                     "the rows of this statement go nowhere: give it a @Sink, or 'insert into'");
@@ -169,7 +178,8 @@ public final class EplCompiler {
                 () -> {
                     origin.streams().forEach(this::checkFed);
                     Stream written = target == null ? null : graph.resolve(target);
-                    boolean wildcard = selection.isWildcard(origin);
+                    boolean wildcard = selection.isWildcard(origin) && !isChained;
+                    List<Field> row = Column.fields(selection.columns());
                     boolean verbatim = wildcard && graph.resolve(origin.streams().get(0)).verbatim;
                     // Rows that meet others in a stream need every field, whatever their schema
                     // left unread.
@@ -190,12 +200,16 @@ public final class EplCompiler {
                             meaning,
                             label,
                             select,
-                            Column.fields(selection.columns()),
+                            row,
                             limits,
                             checkpoint,
                             place,
+                            Chain.read(annotations.get("Process"), row),
+                            annotations.get("Act").stream()
+                                    .findAny()
+                                    .map(act -> Acts.read(act, row)),
                             written,
-                            sinks(annotations.get("Sink"), selection, verbatim));
+                            sinks(annotations.get("Sink"), row, verbatim));
                 });
         return Optional.ofNullable(target);
     }
@@ -211,7 +225,8 @@ public final class EplCompiler {
         return name;
     }
 
-    private StreamGraph.Draft insert(NameContext name, Origin origin, Selection selection) {
+    private StreamGraph.Draft insert(
+            NameContext name, Origin origin, Selection selection, boolean isChained) {
         Optional<StreamGraph.Draft> existing = graph.findOwn(name);
         existing.ifPresentOrElse(
                 stream -> selection.fitTo(stream.name, stream.fields), selection::settleTypes);
@@ -227,7 +242,7 @@ public final class EplCompiler {
                             + Errors.quote(target.name)
                             + " with 'create schema'");
         }
-        graph.connect(name, origin.streams(), target, selection.isWildcard(origin));
+        graph.connect(name, origin.streams(), target, selection.isWildcard(origin) && !isChained);
         return target;
     }
 
@@ -241,8 +256,9 @@ public final class EplCompiler {
         return StateLimits.read(given.get(0), origin instanceof JoinOrigin || clauses.needState());
     }
 
-    private static List<Sink> sinks(List<Annotation> sinks, Selection selection, boolean verbatim) {
-        List<Field> row = Column.fields(selection.columns());
-        return sinks.stream().map(sink -> new Sinks(sink, row).read(verbatim)).collect(toList());
+    private List<Sink> sinks(List<Annotation> sinks, List<Field> row, boolean verbatim) {
+        return sinks.stream()
+                .map(sink -> new Sinks(sink, row).read(verbatim, slice))
+                .collect(toList());
     }
 }

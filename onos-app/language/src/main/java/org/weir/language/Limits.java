@@ -14,6 +14,8 @@ final class Limits {
     static final int STRING_BYTES = 1024;
     static final int PATTERN_BYTES = 256;
     static final int RECEIVERS = 64;
+    static final int VISITS = 32;
+    static final int RULES = 1000;
     static final int PAYLOAD = 9216;
     static final int STATE_COLUMNS = 64;
     static final int KEYS = 30_000_000;

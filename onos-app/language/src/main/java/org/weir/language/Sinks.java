@@ -3,7 +3,6 @@ package org.weir.language;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
-import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -24,7 +23,9 @@ final class Sinks {
     private static final int MIN_MTU = 576;
     private static final int DEFAULT_MTU = 1500;
     private static final List<Format> FORMATS =
-            Arrays.stream(Format.values()).filter(each -> each != Format.BINARY).collect(toList());
+            Arrays.stream(Format.values())
+                    .filter(each -> each != Format.BINARY && each != Format.PACKETS)
+                    .collect(toList());
 
     private final Annotation sink;
     private final List<Column> row;
@@ -34,17 +35,12 @@ final class Sinks {
         this.row = Column.reading(fields);
     }
 
-    Sink read(boolean verbatim) {
-        List<Receiver> receivers = Addressing.receivers(sink);
-        List<Expr> key =
-                sink.strings("key").stream()
-                        .map(name -> column("key", name).value)
-                        .collect(toList());
+    Sink read(boolean verbatim, String slice) {
+        List<Receiver> receivers = Addressing.receivers(sink, slice);
+        List<Expr> key = sink.key(row);
         if (receivers.size() > 1 && key.isEmpty()) {
             throw sink.error(
                     Addressing.ADDRESS, "several receivers need a 'key' that chooses among them");
-        } else if (key.size() > Limits.FIELDS) {
-            throw sink.error("key", "a key has at most " + Limits.FIELDS + " columns");
         }
         Format format = sink.choice("format", FORMATS).orElse(verbatim ? null : Format.JSON);
         Sink result =
@@ -59,18 +55,6 @@ final class Sinks {
                         verbatim);
         sink.finish();
         return result;
-    }
-
-    private Column column(String argument, String name) {
-        List<String> names = Lists.transform(row, each -> each.name);
-        if (!names.contains(name)) {
-            throw sink.error(
-                    argument,
-                    "the statement has no column "
-                            + Errors.quote(name)
-                            + Names.suggestion(name, names));
-        }
-        return row.get(names.indexOf(name));
     }
 
     private List<Column> columns(Format format) {
@@ -88,7 +72,8 @@ final class Sinks {
     }
 
     private List<Column> statsd(Format format) {
-        Optional<String> value = sink.string("value").map(name -> column("value", name).name);
+        Optional<String> value =
+                sink.string("value").map(name -> sink.column("value", name, row).name);
         List<Column> columns =
                 place(
                         format,
@@ -127,7 +112,7 @@ final class Sinks {
             Format format, Function<Column, Optional<Part>> special, Optional<Part> rest) {
         Set<String> tags =
                 sink.strings("tags").stream()
-                        .map(name -> column("tags", name).name)
+                        .map(name -> sink.column("tags", name, row).name)
                         .collect(toSet());
         List<Column> columns = new ArrayList<>();
         for (Column column : row) {

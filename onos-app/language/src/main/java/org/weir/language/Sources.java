@@ -12,12 +12,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.weir.api.Endpoint;
 import org.weir.language.plan.Binding;
-import org.weir.language.plan.Endpoint;
 import org.weir.language.plan.Expr;
 import org.weir.language.plan.Field;
 import org.weir.language.plan.Format;
 import org.weir.language.plan.Framing;
+import org.weir.language.plan.Inlet;
 import org.weir.language.plan.Part;
 import org.weir.language.plan.Source;
 import org.weir.language.plan.Type;
@@ -40,7 +41,12 @@ final class Sources {
     Sources(Annotation source, List<Annotation> fieldAnnotations, List<Field> declared) {
         this.source = source;
         this.format = source.choice("format", List.of(Format.values())).orElse(Format.CSV);
-        this.fields = format == Format.CLASSIC && declared.isEmpty() ? CLASSIC_FIELDS : declared;
+        this.fields =
+                !declared.isEmpty()
+                        ? declared
+                        : format == Format.CLASSIC
+                                ? CLASSIC_FIELDS
+                                : format == Format.PACKETS ? PacketSources.FIELDS : declared;
         for (Annotation annotation : fieldAnnotations) {
             String name = annotation.requiredString("name");
             if (indexOf(name) < 0) {
@@ -65,7 +71,15 @@ final class Sources {
                 + Names.suggestion(name, Lists.transform(fields, each -> each.name));
     }
 
-    Source read() {
+    Source read(String slice) {
+        if (format == Format.PACKETS) {
+            details.values()
+                    .forEach(
+                            each -> {
+                                throw Errors.at(each.node, "packets take no @Field");
+                            });
+            return PacketSources.read(source, fields, slice);
+        }
         Endpoint address = Addressing.endpoint(source, source.requiredString(Addressing.ADDRESS));
         boolean virtual = source.flag("virtual");
         boolean mirror = source.flag("mirror");
@@ -96,9 +110,7 @@ final class Sources {
         details.values().forEach(Annotation::finish);
         return new Source(
                 source.position(),
-                address,
-                virtual,
-                mirror,
+                Inlet.at(slice, address, virtual, mirror),
                 rate,
                 new Framing(format, settings),
                 bindings,

@@ -1,6 +1,5 @@
 package org.weir.language;
 
-import com.google.common.base.Splitter;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -27,29 +26,23 @@ final class StateLimits {
                                 limits.put(
                                         "kilobytes",
                                         bytes(state, String.valueOf(size.value)) >> 10));
-        Optional<String> idle = state.string("idle");
+        Optional<Long> idle = state.period("idle");
         if (idle.isPresent() && !hasKeys) {
             throw state.error(
                     "idle", "a pattern has no idle keys: bound its steps with timer:within");
         }
-        idle.ifPresent(text -> limits.put("idle", period(state, text)));
+        idle.ifPresent(period -> limits.put("idle", period));
         state.finish();
         return limits;
     }
 
     /** Call before {@link #read}. */
     static Optional<Long> checkpoint(Annotation state) {
-        Optional<Long> period = state.string("checkpoint").map(text -> period(state, text));
+        Optional<Long> period = state.period("checkpoint");
         if (period.filter(each -> each < LEAST_CHECKPOINT_MILLIS).isPresent()) {
             throw state.error("checkpoint", "checkpoints are at least 1 sec apart");
         }
         return period;
-    }
-
-    private static long period(Annotation state, String text) {
-        return Periods.read(
-                state.node.getStart(),
-                Splitter.onPattern("\\s+|(?<=[0-9])(?=[a-zA-Z])").splitToList(text.strip()));
     }
 
     private static long bytes(Annotation state, String text) {

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.weir.api.Endpoint;
 import org.weir.api.Text;
 import org.weir.api.Trial;
 import org.weir.api.WeirException;
@@ -22,7 +23,6 @@ import org.weir.language.grammar.EplParser.ArgumentContext;
 import org.weir.language.grammar.EplParser.NameContext;
 import org.weir.language.grammar.EplParser.PipelineContext;
 import org.weir.language.grammar.EplParser.StatementContext;
-import org.weir.language.plan.Endpoint;
 import org.weir.language.plan.Pipeline;
 import org.weir.language.plan.Query;
 import org.weir.language.plan.Select;
@@ -84,8 +84,8 @@ public final class Trials {
                                         "@Sink(address = '%s', format = 'json', mtu = %d)\n",
                                         endpoint(setup.sink), setup.mtu)
                                 : "");
-                Annotation.readAll(statement)
-                        .get("State")
+                ListMultimap<String, Annotation> annotations = Annotation.readAll(statement);
+                Iterables.concat(annotations.get("State"), annotations.get("Process"))
                         .forEach(each -> trial.epl.append(Syntax.text(each.node)).append('\n'));
                 trial.epl.append(Syntax.text(statement.query())).append(";\n");
             }
@@ -138,6 +138,10 @@ public final class Trials {
                 throw Errors.at(
                         statement.schema(),
                         "packets can only be read with a @Source that gives their format");
+            } else if (stream.source.inlet.address.isEmpty()) {
+                throw Errors.at(
+                        statement.schema(),
+                        "a stream of packet headers is tried on a table of its fields, not on a capture");
             } else {
                 keepAnnotations(statement, stream.source);
             }
@@ -153,10 +157,9 @@ public final class Trials {
     }
 
     private void keepAnnotations(StatementContext statement, Source original) {
-        ports.putIfAbsent(original.address.toString(), source.port + ports.size());
+        ports.putIfAbsent(original.inlet.toString(), source.port + ports.size());
         Endpoint address =
-                new Endpoint(
-                        source.address, requireNonNull(ports.get(original.address.toString())));
+                new Endpoint(source.address, requireNonNull(ports.get(original.inlet.toString())));
         ListMultimap<String, Annotation> annotations = Annotation.readAll(statement);
         epl.append(String.format("@Source(address = '%s', virtual = true", address));
         for (ArgumentContext argument : annotations.get("Source").get(0).node.argument()) {

@@ -3,31 +3,37 @@ package org.weir.planner;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
-import java.net.InetAddress;
+import com.google.common.collect.Table;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import org.weir.api.Facilities;
+import org.weir.api.Processor;
+import org.weir.api.Slice;
 import org.weir.api.WeirException;
 import org.weir.language.EplCompiler;
+import org.weir.language.plan.Inlet;
 import org.weir.language.plan.NextHop;
 import org.weir.language.plan.Stream;
 
-/** All pipelines, compiled and known to fit together. Immutable. */
+/** All pipelines and what they use, compiled and known to fit together. Immutable. */
 public final class Catalog {
-    public static final Catalog EMPTY = new Catalog(new LinkedHashMap<>(), new TreeMap<>());
+    public static final Catalog EMPTY = load(Map.of(), Facilities.NONE);
 
     private static final Pattern NAME =
             Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_ .()+-]{0,127}");
@@ -50,14 +56,18 @@ public final class Catalog {
 
     private final Map<String, Broken> broken;
 
-    private Catalog(Map<String, Program> programs, Map<String, Broken> broken) {
+    public final Facilities facilities;
+
+    private Catalog(
+            Map<String, Program> programs, Map<String, Broken> broken, Facilities facilities) {
+        this.facilities = facilities;
         this.programs = programs;
         this.broken = broken;
     }
 
     /** Compiles stored texts. */
-    public static Catalog load(Map<String, String> texts) {
-        Catalog catalog = new Catalog(new LinkedHashMap<>(), new TreeMap<>());
+    public static Catalog load(Map<String, String> texts, Facilities facilities) {
+        Catalog catalog = new Catalog(new LinkedHashMap<>(), new TreeMap<>(), facilities);
         catalog.addAll(texts)
                 .forEach(
                         (name, refusal) ->
@@ -71,7 +81,7 @@ public final class Catalog {
 
     /** Texts come in no useful order, so those that fail are tried again after the others. */
     private Map<String, WeirException> addAll(Map<String, String> texts) {
-        Map<String, Stream> published = published();
+        Table<String, String, Stream> published = published();
         Map<String, WeirException> refusals = new TreeMap<>();
         Set<String> left = new TreeSet<>(texts.keySet());
         for (int before = -1; before != left.size(); ) {
@@ -89,17 +99,18 @@ public final class Catalog {
         return refusals;
     }
 
-    private Program add(String name, String epl, Map<String, Stream> published) {
-        Program program = new Program(EplCompiler.compile(name, epl, published));
+    private Program add(String name, String epl, Table<String, String, Stream> published) {
+        Program program =
+                new Program(EplCompiler.compile(name, epl, published.row(Slice.of(name))));
         programs.put(name, program);
         publish(program, published);
         return program;
     }
 
-    private static void publish(Program program, Map<String, Stream> published) {
+    private static void publish(Program program, Table<String, String, Stream> published) {
         program.pipeline.streams.stream()
                 .filter(each -> each.isPublic)
-                .forEach(each -> published.put(each.name, each));
+                .forEach(each -> published.put(Slice.of(each.pipeline), each.name, each));
     }
 
     public Collection<Program> programs() {
@@ -128,8 +139,9 @@ public final class Catalog {
         return Maps.toMap(names(), name -> epl(name).orElseThrow());
     }
 
-    public Map<String, Stream> published() {
-        Map<String, Stream> published = new HashMap<>();
+    /** Returns the public streams, by slice and name. */
+    public Table<String, String, Stream> published() {
+        Table<String, String, Stream> published = HashBasedTable.create();
         programs.values().forEach(each -> publish(each, published));
         return published;
     }
@@ -139,7 +151,7 @@ public final class Catalog {
         checkName(name);
         Map<String, Program> readers = readers(name);
         Catalog next = lacking(Sets.union(readers.keySet(), Set.of(name)));
-        Map<String, Stream> published = next.published();
+        Table<String, String, Stream> published = next.published();
         Program added = next.add(name, epl, published);
         for (Program reader : readers.values()) {
             try {
@@ -153,11 +165,19 @@ public final class Catalog {
             }
         }
         Conflicts.check(added, next.programs.values());
+        next.checkSlice(name);
         return next;
     }
 
+    private void checkSlice(String pipeline) {
+        facilities.requireSliceOf("pipeline", pipeline);
+        if (facilities.slices.containsKey(Slice.of(pipeline))) {
+            new Quotas(this, Slice.of(pipeline)).check();
+        }
+    }
+
     private static void checkName(String name) {
-        if (!NAME.matcher(name).matches()) {
+        if (!NAME.matcher(Slice.local(name)).matches()) {
             throw WeirException.invalid(
                     "a pipeline's name has 1 to 128 letters, digits, spaces and characters of _.()+-,"
                             + " and starts with a letter, a digit or _");
@@ -170,6 +190,21 @@ public final class Catalog {
                 Sets.filter(
                         Sets.union(one.keySet(), other.keySet()),
                         key -> !Objects.equals(one.get(key), other.get(key))));
+    }
+
+    /** The facilities may differ in nothing but their tunnels, which no pipeline names. */
+    public Catalog wiredAs(Facilities others) {
+        return new Catalog(programs, broken, others);
+    }
+
+    /** Returns a catalog of exactly these pipelines and facilities. */
+    public Catalog changedTo(Map<String, String> texts, Facilities others) {
+        Catalog next =
+                (others.equals(facilities) ? this : new Catalog(programs, broken, others))
+                        .changedTo(texts);
+        next.names().forEach(name -> others.requireSliceOf("pipeline", name));
+        others.slices.keySet().forEach(slice -> new Quotas(next, slice).check());
+        return next;
     }
 
     /** Returns a catalog of exactly these pipelines, which only have to fit together as a whole. */
@@ -199,6 +234,7 @@ public final class Catalog {
             try {
                 checkName(name);
                 Conflicts.check(next.find(name).orElseThrow(), next.programs.values());
+                next.checkSlice(name);
             } catch (WeirException e) {
                 throw e.within(name);
             }
@@ -220,7 +256,8 @@ public final class Catalog {
     }
 
     private Catalog lacking(Set<String> names) {
-        Catalog copy = new Catalog(new LinkedHashMap<>(programs), new TreeMap<>(broken));
+        Catalog copy =
+                new Catalog(new LinkedHashMap<>(programs), new TreeMap<>(broken), facilities);
         names.forEach(copy.programs::remove);
         names.forEach(copy.broken::remove);
         return copy;
@@ -239,17 +276,32 @@ public final class Catalog {
         return readers;
     }
 
+    public static NextHop hopTo(String slice, Processor processor) {
+        return new NextHop(processor.address.address, 0, slice);
+    }
+
+    /** Returns all hosts that Weir sends to. In a slice, it passes originals on by itself. */
     public Set<NextHop> nextHops() {
-        Set<NextHop> hops = new HashSet<>();
+        Set<NextHop> hops = new LinkedHashSet<>();
         programs.values().forEach(each -> hops.addAll(each.nextHops));
+        facilities.processors.forEach((name, each) -> hops.add(hopTo(Slice.of(name), each)));
+        if (!facilities.slices.isEmpty()) {
+            hops.addAll(owners(inlet -> !inlet.virtual && !inlet.slice.equals(Slice.DEFAULT)));
+            hops.removeIf(hop -> hop.address.isMulticastAddress());
+        }
         return hops;
     }
 
-    public Set<InetAddress> virtualAddresses() {
+    public Set<NextHop> virtualAddresses() {
+        return owners(inlet -> inlet.virtual);
+    }
+
+    private Set<NextHop> owners(Predicate<Inlet> test) {
         return programs.values().stream()
                 .flatMap(each -> each.sources.stream())
-                .filter(each -> each.virtual)
-                .map(each -> each.address.address)
+                .map(each -> each.inlet)
+                .filter(test)
+                .flatMap(each -> each.owner().stream())
                 .collect(toSet());
     }
 }

@@ -5,8 +5,10 @@ import java.net.InetAddress;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.ToIntFunction;
+import org.weir.api.Endpoint;
+import org.weir.api.Slice;
 import org.weir.api.WeirException;
-import org.weir.language.plan.Endpoint;
 import org.weir.language.plan.Framing;
 import org.weir.language.plan.NextHop;
 import org.weir.language.plan.Position;
@@ -16,6 +18,9 @@ import org.weir.language.plan.Source;
 
 /** Refuses a pipeline whose addresses contradict each other, or those of other pipelines. */
 final class Conflicts {
+    private static final int MOST_VISITS = 1024;
+    private static final int MOST_RULES = 4000;
+
     private final Map<Endpoint, Framing> framings = new HashMap<>();
     private final Map<InetAddress, Boolean> virtual = new HashMap<>();
     private final Map<InetAddress, NextHop> nextHops = new HashMap<>();
@@ -24,53 +29,69 @@ final class Conflicts {
 
     static void check(Program added, Collection<Program> all) {
         Conflicts seen = new Conflicts();
-        int operators = 0;
+        String slice = Slice.of(added.pipeline.name);
         for (Program program : all) {
-            operators += program.size();
-            if (!program.equals(added)) {
+            if (!program.equals(added) && Slice.of(program.pipeline.name).equals(slice)) {
                 program.sources.forEach(seen::remember);
                 program.receivers.forEach(seen::remember);
             }
         }
-        if (operators > Operator.MOST_ON_A_SWITCH) {
-            throw new WeirException(
-                    WeirException.Kind.TOO_LARGE,
-                    "all pipelines together can have at most "
-                            + Operator.MOST_ON_A_SWITCH
-                            + " operators");
-        }
-        if (all.stream().mapToInt(each -> each.statefulOperators).sum()
-                > Operator.MOST_WITH_STATE) {
-            throw new WeirException(
-                    WeirException.Kind.TOO_LARGE,
-                    "all pipelines together can have at most "
-                            + Operator.MOST_WITH_STATE
-                            + " windows, joins and patterns");
-        }
-        added.sources.forEach(seen::check);
+        limit(all, Program::size, Operator.MOST_ON_A_SWITCH, "operators");
+        limit(
+                all,
+                each -> each.statefulOperators,
+                Operator.MOST_WITH_STATE,
+                "windows, joins and patterns");
+        limit(all, Program::visits, MOST_VISITS, "stages of chains");
+        limit(
+                all,
+                program -> program.actors.stream().mapToInt(each -> each.act.mostRules).sum(),
+                MOST_RULES,
+                "rules for @Act");
+        added.sources.forEach(
+                source -> source.inlet.address.ifPresent(address -> seen.check(source, address)));
         added.pipeline.queries.forEach(query -> query.sinks.forEach(seen::check));
     }
 
+    private static void limit(
+            Collection<Program> all, ToIntFunction<Program> count, int most, String what) {
+        if (all.stream().mapToInt(count).sum() > most) {
+            throw new WeirException(
+                    WeirException.Kind.TOO_LARGE,
+                    "all pipelines together can have at most " + most + " " + what);
+        }
+    }
+
     private void remember(Source source) {
-        framings.put(source.address, source.framing);
-        virtual.put(source.address.address, source.virtual);
+        source.inlet.address.ifPresent(
+                address -> {
+                    framings.put(address, source.framing);
+                    virtual.put(address.address, source.inlet.virtual);
+                });
     }
 
     private void remember(Receiver receiver) {
         nextHops.put(receiver.endpoint.address, receiver.nextHop);
     }
 
-    private void check(Source source) {
-        InetAddress address = source.address.address;
-        if (!framings.getOrDefault(source.address, source.framing).equals(source.framing)) {
+    private void check(Source source, Endpoint endpoint) {
+        InetAddress address = endpoint.address;
+        if (Replies.ADDRESSES.contains(address)) {
+            throw conflict(source.position, text(address) + " is Weir's own address");
+        } else if (source.inlet.mirror
+                && address.isMulticastAddress()
+                && !source.inlet.slice.equals(Slice.DEFAULT)) {
+            throw conflict(
+                    source.position, "in a slice, originals cannot go on to a multicast group");
+        } else if (!framings.getOrDefault(endpoint, source.framing).equals(source.framing)) {
             throw conflict(
                     source.position,
-                    "another schema reads " + source.address + " in another format or framing");
-        } else if (virtual.getOrDefault(address, source.virtual) != source.virtual) {
+                    "another schema reads " + endpoint + " in another format or framing");
+        } else if (virtual.getOrDefault(address, source.inlet.virtual) != source.inlet.virtual) {
             throw conflict(
                     source.position,
                     text(address) + " is virtual for one schema and not for another");
-        } else if (source.virtual && nextHops.containsKey(address)) {
+        } else if (source.inlet.virtual && nextHops.containsKey(address)) {
             throw conflict(
                     source.position,
                     text(address) + " is a receiver's address, so it cannot be virtual");

@@ -13,8 +13,10 @@ import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import org.weir.api.Endpoint;
+import org.weir.api.Slice;
 import org.weir.language.plan.Binding;
-import org.weir.language.plan.Endpoint;
+import org.weir.language.plan.Column;
 import org.weir.language.plan.Expr;
 import org.weir.language.plan.Format;
 import org.weir.language.plan.Framing;
@@ -31,12 +33,20 @@ final class Definitions {
 
     private Definitions() {}
 
-    static String source(Framing framing, boolean mirror) {
+    static String limit(long bitsPerSecond) {
+        return list(
+                "limit",
+                clause("table", Tables.RESULT),
+                clause("kilobits", (bitsPerSecond + 999) / 1000));
+    }
+
+    static String source(Source source) {
+        Framing framing = source.framing;
         return words(
                 List.of(
                         clause("format", framing.format),
                         clause("table", Tables.RESULT),
-                        clause("mirror", mirror),
+                        clause("mirror", source.inlet.mirror),
                         clauses(framing.settings)));
     }
 
@@ -77,36 +87,50 @@ final class Definitions {
                 List.of(expressions("key", key), clause("shard", shard), clause("shards", shards)));
     }
 
+    static String output(Format format, List<Column> columns) {
+        return clause("format", format)
+                + " "
+                + list(
+                        "columns",
+                        Lists.transform(
+                                columns,
+                                each ->
+                                        list(
+                                                each.part.toString(),
+                                                quote(each.name),
+                                                expression(each.value))));
+    }
+
     /** Returns the clauses of an encoder that depend on nothing but its sink. */
     static String sink(Sink sink) {
-        List<String> columns =
-                Lists.transform(
-                        sink.columns,
-                        each ->
-                                list(
-                                        each.part.toString(),
-                                        quote(each.name),
-                                        expression(each.value)));
         return words(
                 List.of(
-                        sink.format == null
-                                ? ""
-                                : clause("format", sink.format) + " " + list("columns", columns),
+                        sink.format == null ? "" : output(sink.format, sink.columns),
                         sink.format == Format.CSV ? clause("separator", sink.separator) : "",
                         receivers("to", sink.receivers),
+                        sink.receivers.get(0).nextHop.slice.equals(Slice.DEFAULT)
+                                ? ""
+                                : labels(sink.receivers),
                         expressions("key", sink.key),
-                        clause("mtu", sink.mtu),
                         clause("from-producer", sink.keepsProducer)));
     }
 
-    static String route(Endpoint from, List<Receiver> unreachable) {
+    /** With these, no flow has to tell the way from an address, which slices can share. */
+    static String labels(List<Receiver> receivers) {
+        return list(
+                "labels",
+                Lists.transform(receivers, each -> Operator.format(Labels.of(each.nextHop))));
+    }
+
+    static String route(Endpoint from, List<Receiver> unreachable, int mtu) {
         return words(
                 List.of(
                         clause("from", quote(from.toString())),
-                        receivers("unreachable", unreachable)));
+                        receivers("unreachable", unreachable),
+                        clause("mtu", mtu)));
     }
 
-    private static String receivers(String name, List<Receiver> receivers) {
+    static String receivers(String name, List<Receiver> receivers) {
         return receivers.isEmpty()
                 ? ""
                 : list(name, Lists.transform(receivers, each -> quote(each.endpoint.toString())));

@@ -1,12 +1,9 @@
 package org.weir.planner;
 
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toList;
 
 import com.google.common.collect.Lists;
 import java.util.List;
-import java.util.Set;
-import org.weir.language.plan.NextHop;
 import org.weir.language.plan.Receiver;
 import org.weir.language.plan.Sink;
 
@@ -43,19 +40,16 @@ final class Encoder extends Step {
         return sink.format == null || sink.keepsProducer;
     }
 
-    /** Returns the clauses that depend on the network. */
-    synchronized String route(Settings settings, Set<NextHop> unreachable) {
-        List<Receiver> cutOff =
-                unreachable.isEmpty()
-                        ? List.of()
-                        : receivers.stream()
-                                .filter(each -> unreachable.contains(each.nextHop))
-                                .collect(toList());
-        List<Object> arguments = List.of(settings, cutOff);
+    @Override
+    synchronized String route(Reach reach) {
+        List<Receiver> cutOff = reach.cutOff(receivers);
+        int mtu = reach.mtu(receivers, sink.mtu);
+        List<Object> arguments = List.of(reach.settings, cutOff, mtu);
         if (!arguments.equals(lastArguments)) {
             lastArguments = arguments;
             lastRoute =
-                    Definitions.route(settings.sender(receivers.get(0).endpoint.isIpv6()), cutOff);
+                    Definitions.route(
+                            reach.settings.sender(receivers.get(0).endpoint.isIpv6()), cutOff, mtu);
         }
         return lastRoute;
     }

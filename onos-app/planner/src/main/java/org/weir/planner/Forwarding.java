@@ -11,6 +11,7 @@ import com.google.common.collect.Sets;
 import com.google.common.collect.TreeMultimap;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -46,17 +47,17 @@ final class Forwarding {
     Forwarding(Graph graph, Situation situation) {
         this.situation = situation;
         this.topology = situation.topology;
-        this.isInUse = !graph.sources.isEmpty();
+        this.isInUse = graph.isInUse();
         if (!graph.channels.isEmpty()) {
             situation.network.switches.forEach(
                     dpid -> switches.put(Labels.of(dpid), topology.index(dpid)));
         }
-        for (NextHop hop : graph.receivers.values()) {
+        for (NextHop hop : graph.nextHops) {
             receivers.computeIfAbsent(hop, Labels::of);
             situation.locate(hop).ifPresent(end -> receiverSwitches.put(hop, end));
         }
         for (Network.Link link : situation.network.links) {
-            linkPorts.put(link.from, link.fromPort);
+            linkPorts.put(link.from, link.tunnel.map(end -> end.port).orElse(link.fromPort));
             linkPorts.put(link.to, link.toPort);
         }
         for (int link = 0; link < topology.linkCount() && isInUse; link++) {
@@ -64,12 +65,17 @@ final class Forwarding {
         }
     }
 
-    /** A detour rejoins at the link's far end, so one serves every label. */
+    /**
+     * A detour rejoins at the link's far end, so one serves every label. A tunnel's port is never
+     * down, so tunnels have no part in this.
+     */
     private void protect(int index) {
         Network.Link link = topology.link(index);
         List<Integer> detour =
                 situation.network.switches.contains(link.from) ? topology.detour(index) : List.of();
-        if (detour.isEmpty()) {
+        if (detour.isEmpty()
+                || link.tunnel.isPresent()
+                || detour.stream().anyMatch(each -> topology.link(each).tunnel.isPresent())) {
             return;
         }
         boolean endCanRejoin = situation.network.switches.contains(link.to);
@@ -161,6 +167,27 @@ final class Forwarding {
 
     Set<Integer> linkPorts(int at) {
         return linkPorts.get(topology.dpid(at));
+    }
+
+    /** Returns the MTU of the way to each host that lies beyond a tunnel. */
+    Map<NextHop, Integer> mtus(int at) {
+        Map<NextHop, Integer> mtus = new HashMap<>();
+        if (!situation.network.tunnels.isEmpty()) {
+            receiverSwitches.forEach(
+                    (hop, end) ->
+                            topology.path(at, end)
+                                    .forEach(
+                                            link ->
+                                                    topology.link(link)
+                                                            .tunnel
+                                                            .ifPresent(
+                                                                    tunnel ->
+                                                                            mtus.merge(
+                                                                                    hop,
+                                                                                    tunnel.mtu,
+                                                                                    Math::min))));
+        }
+        return mtus;
     }
 
     Set<NextHop> unreachable(int at) {

@@ -23,18 +23,25 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import javax.annotation.Nullable;
+import org.weir.api.Slice;
+import org.weir.language.plan.Inlet;
 import org.weir.language.plan.NextHop;
-import org.weir.language.plan.Source;
 
 /** The operators of all pipelines, in stages and with channels between them. Immutable. */
 public final class Graph {
     public final Catalog catalog;
+    public final Courses courses;
     public final List<Stage> stages;
+
+    /** By their labels. */
+    public final Map<Long, Actor> actors = new LinkedHashMap<>();
 
     /** Each comes after its inputs. */
     final Map<Long, Node> nodes;
 
     final Map<Long, Long> instances;
+    final Map<Long, Long> heads;
+    final Map<Long, Integer> numbers;
     final Map<Long, Channel> channels = new LinkedHashMap<>();
 
     /** What every patched switch runs, on the events that enter there. */
@@ -43,7 +50,14 @@ public final class Graph {
     /** The encoders that run near their receivers, each with the channels that feed it. */
     final SetMultimap<Long, Channel> egress = LinkedHashMultimap.create();
 
-    final List<Source> sources = new ArrayList<>();
+    final List<Inlet> inlets = new ArrayList<>();
+
+    /** Those of them that take packets. */
+    final List<Inlet> taps = new ArrayList<>();
+
+    final Set<NextHop> nextHops;
+
+    /** Those that results find by their addresses. */
     final Map<InetAddress, NextHop> receivers = new LinkedHashMap<>();
 
     private final Map<String, Map<Long, Step>> members;
@@ -51,8 +65,12 @@ public final class Graph {
     private final Map<Long, Stage> stageOfNode = new HashMap<>();
     private final ListMultimap<Long, Node> readers = ArrayListMultimap.create();
 
-    Graph(Catalog catalog, Layout layout, Predicate<Set<Long>> isUntouched) {
-        Linker linker = new Linker(catalog, layout, isUntouched);
+    Graph(Catalog catalog, Courses courses, Layout layout, Predicate<Set<Long>> isUntouched) {
+        Linker linker = new Linker(catalog, courses, layout, isUntouched);
+        this.courses = courses;
+        this.heads = linker.heads;
+        this.numbers = linker.numbers.given;
+        this.nextHops = catalog.nextHops();
         this.catalog = catalog;
         this.nodes = linker.nodes;
         this.instances = linker.instances;
@@ -62,7 +80,11 @@ public final class Graph {
         stages.forEach(stage -> stage.nodes.forEach(node -> stageOfNode.put(node.id, stage)));
 
         for (Program program : catalog.programs()) {
-            program.receivers.forEach(each -> receivers.put(each.endpoint.address, each.nextHop));
+            program.actors.forEach(each -> actors.put(each.label, each));
+            if (Slice.of(program.pipeline.name).equals(Slice.DEFAULT)) {
+                program.receivers.forEach(
+                        each -> receivers.put(each.endpoint.address, each.nextHop));
+            }
             if (!stages.isEmpty() || !program.treeEnds.isEmpty()) {
                 addEgress(program);
                 stagesOf(program).forEach(stage -> stage.pipelines.add(program.pipeline.name));
@@ -70,7 +92,7 @@ public final class Graph {
         }
         for (Node node : nodes.values()) {
             if (node.inputs.isEmpty()) {
-                sources.add(((SourceStep) node.step).source);
+                inlets.add(((SourceStep) node.step).source.inlet);
             }
             if (stageOfNode.containsKey(node.id) || egress.containsKey(node.id)) {
                 node.inputs.forEach(input -> readers.put(input, node));
@@ -79,6 +101,19 @@ public final class Graph {
             }
         }
         stages.forEach(this::addChannel);
+        inlets.stream().filter(each -> each.address.isEmpty()).forEach(taps::add);
+    }
+
+    /** Whether the switches need any of Weir's tables. */
+    boolean isInUse() {
+        return !inlets.isEmpty() || !nextHops.isEmpty();
+    }
+
+    /** Is 0 for the default slice. */
+    int numberOf(String slice) {
+        return slice.equals(Slice.DEFAULT)
+                ? 0
+                : requireNonNull(numbers.get(Operator.idOf("slice", slice)));
     }
 
     static Set<Long> sourcesOf(long id, Map<Long, Node> nodes) {
@@ -215,13 +250,16 @@ public final class Graph {
             fields.set(0, ((StateStep) reader.step).width(reader.inputs.indexOf(input)));
         }
         boolean originals = reader.step.needsOriginals();
-        if (reader.step instanceof SelectStep) {
+        if (reader.step instanceof SelectStep || reader.step instanceof Junction) {
             for (Node next : readers.get(reader.id)) {
                 originals |=
                         collectNeeds(
                                 next,
                                 reader.id,
-                                ((SelectStep) reader.step).passesFields ? fields : new BitSet());
+                                reader.step instanceof Junction
+                                                || ((SelectStep) reader.step).passesFields
+                                        ? fields
+                                        : new BitSet());
             }
         }
         return originals;

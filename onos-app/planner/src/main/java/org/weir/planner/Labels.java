@@ -18,6 +18,9 @@ public final class Labels {
 
     public static final long ECHOED = PREFIX | 2;
 
+    /** No switch has a way for it. */
+    public static final long NOWHERE = PREFIX | 3;
+
     private Labels() {}
 
     /** Whether a frame's addresses show it to be on its way between switches. */
@@ -36,6 +39,10 @@ public final class Labels {
 
     static long of(NextHop hop) {
         return of("label", hop.toString());
+    }
+
+    static long ofActor(String identity) {
+        return of("actor", identity);
     }
 
     static long ofTree(String shape) {

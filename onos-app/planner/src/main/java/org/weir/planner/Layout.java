@@ -13,7 +13,8 @@ import javax.annotation.Nullable;
 /** The decisions that later plans must keep to. It is stored, and immutable. */
 public final class Layout {
     public static final Layout EMPTY =
-            new Layout(Map.of(), Map.of(), Map.of(), Set.of(), Optional.empty());
+            new Layout(
+                    Map.of(), Map.of(), Map.of(), Set.of(), Optional.empty(), Map.of(), Map.of());
 
     /** A stage on its way to another switch. */
     public static final class Transit {
@@ -55,17 +56,27 @@ public final class Layout {
     public final Set<Long> drained;
     public final Optional<Transit> transit;
 
+    /** Those of slices, and of the ports that processors reply to. */
+    public final Map<Long, Integer> numbers;
+
+    /** For each stop without a key, a hash of its processor's name. */
+    public final Map<Long, Long> replicas;
+
     public Layout(
             Map<Long, Long> instances,
             Map<Long, Integer> shards,
             Map<Long, Long> switches,
             Set<Long> drained,
-            Optional<Transit> transit) {
+            Optional<Transit> transit,
+            Map<Long, Integer> numbers,
+            Map<Long, Long> replicas) {
         this.instances = Map.copyOf(instances);
         this.shards = Map.copyOf(shards);
         this.switches = Map.copyOf(switches);
         this.drained = Set.copyOf(drained);
         this.transit = transit;
+        this.numbers = Map.copyOf(numbers);
+        this.replicas = Map.copyOf(replicas);
     }
 
     public Optional<Long> switchOf(Stage stage) {
@@ -78,15 +89,28 @@ public final class Layout {
     public Layout with(Map<Stage, Long> placed) {
         Map<Long, Long> next = new HashMap<>(switches);
         placed.forEach((stage, dpid) -> stage.anchors.forEach(each -> next.put(each.id, dpid)));
-        return new Layout(instances, shards, next, drained, transit);
+        return new Layout(instances, shards, next, drained, transit, numbers, replicas);
     }
 
     public Layout with(Optional<Transit> next) {
-        return new Layout(instances, shards, switches, drained, next);
+        return new Layout(instances, shards, switches, drained, next, numbers, replicas);
     }
 
     public Layout draining(Set<Long> next) {
-        return new Layout(instances, shards, switches, next, transit);
+        return new Layout(instances, shards, switches, next, transit, numbers, replicas);
+    }
+
+    Layout withReplicas(Map<Long, Long> next) {
+        return new Layout(instances, shards, switches, drained, transit, numbers, next);
+    }
+
+    /** Adds what a later one has decided for chains and slices. */
+    public Layout preparedFor(Layout later) {
+        Map<Long, Integer> allNumbers = new HashMap<>(numbers);
+        Map<Long, Long> allReplicas = new HashMap<>(later.replicas);
+        allNumbers.putAll(later.numbers);
+        allReplicas.putAll(replicas);
+        return new Layout(instances, shards, switches, drained, transit, allNumbers, allReplicas);
     }
 
     /** Forgets what a graph no longer has, and takes on its states. */
@@ -99,7 +123,9 @@ public final class Layout {
                 kept,
                 Maps.filterKeys(switches, graph.nodes::containsKey),
                 drained,
-                transit);
+                transit,
+                graph.numbers,
+                replicas);
     }
 
     @Override
@@ -113,6 +139,6 @@ public final class Layout {
     }
 
     private List<Object> parts() {
-        return List.of(instances, shards, switches, drained, transit);
+        return List.of(instances, shards, switches, drained, transit, numbers, replicas);
     }
 }

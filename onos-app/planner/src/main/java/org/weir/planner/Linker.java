@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.toSet;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Multimaps;
 import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -18,7 +19,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import org.weir.language.plan.Endpoint;
 import org.weir.language.plan.Source;
 import org.weir.language.plan.Stream;
 
@@ -35,6 +35,14 @@ final class Linker {
     /** The operators that stand for one as written. There are several after shards. */
     final Map<Long, List<Long>> resolved = new HashMap<>();
 
+    /** For each statement with processors, the operator whose rows set out for them. */
+    final Map<Long, Long> heads = new HashMap<>();
+
+    final Numbers numbers;
+
+    private final Catalog catalog;
+    private final Courses courses;
+    private final ListMultimap<Long, Course> otherCourses;
     private final Layout layout;
     private final Predicate<Set<Long>> isUntouched;
     private final Set<Long> taken;
@@ -46,34 +54,37 @@ final class Linker {
     private final Map<Long, Long> meanings = new HashMap<>();
 
     /** The test says whether no event has yet reached any of some operators. */
-    Linker(Catalog catalog, Layout layout, Predicate<Set<Long>> isUntouched) {
+    Linker(Catalog catalog, Courses courses, Layout layout, Predicate<Set<Long>> isUntouched) {
+        this.catalog = catalog;
+        this.courses = courses;
+        this.otherCourses = Multimaps.index(courses.others.keySet(), course -> course.statement);
+        this.numbers = new Numbers(layout.numbers);
+        catalog.facilities
+                .slices
+                .keySet()
+                .forEach(slice -> numbers.of(Operator.idOf("slice", slice)));
         this.layout = layout;
         this.isUntouched = isUntouched;
         this.taken = new HashSet<>(layout.instances.values());
-        addSources(catalog);
+        addSources();
         Map<Stream, BitSet> used = usedFields(catalog);
         catalog.programs().forEach(program -> new Part(program).link(used));
     }
 
     /** Originals pass only if every schema at the address mirrors. */
-    private void addSources(Catalog catalog) {
-        Map<Endpoint, Source> sources = new LinkedHashMap<>();
+    private void addSources() {
+        Map<Long, Source> sources = new LinkedHashMap<>();
         for (Program program : catalog.programs()) {
             program.sources.forEach(
                     source ->
                             sources.merge(
-                                    source.address,
+                                    Operator.idOf(source.inlet),
                                     source,
-                                    (first, next) -> first.mirror ? next : first));
+                                    (first, next) -> first.inlet.mirror ? next : first));
         }
         sources.forEach(
-                (address, source) ->
-                        nodes.put(
-                                Operator.idOf(address),
-                                new Node(
-                                        Operator.idOf(address),
-                                        SourceStep.splitter(source),
-                                        List.of())));
+                (id, source) ->
+                        nodes.put(id, new Node(id, SourceStep.splitter(source), List.of())));
     }
 
     /** Returns the fields that each decoder has to read, for the statements of all pipelines. */
@@ -94,7 +105,7 @@ final class Linker {
         return used;
     }
 
-    /** Is equal for operators that give the same rows. State stands for itself. */
+    /** Is equal for operators that give the same rows. State and chains stand for themselves. */
     private String meaning(long id) {
         Node node = requireNonNull(nodes.get(id));
         if (node.step instanceof SourceStep) {
@@ -102,7 +113,7 @@ final class Linker {
             all.set(0, node.step.types().size());
             return node.inputs + Definitions.decode(((SourceStep) node.step).source, all);
         }
-        return node.step instanceof StateStep
+        return node.step instanceof StateStep || node.step instanceof Junction
                 ? Operator.format(id)
                 : meaning(node.step, node.inputs);
     }
@@ -125,7 +136,7 @@ final class Linker {
         void link(Map<Stream, BitSet> used) {
             for (Stream stream : program.pipeline.streams) {
                 if (stream.source != null) {
-                    long source = Operator.idOf(stream.source.address);
+                    long source = Operator.idOf(stream.source.inlet);
                     Step decoder =
                             SourceStep.decoder(
                                     stream.name,
@@ -158,10 +169,22 @@ final class Linker {
                 ids =
                         written.step instanceof StateStep
                                 ? resolveState(written)
-                                : resolveStateless(written);
+                                : resolveChain(id, resolveStateless(written));
                 resolved.put(id, ids);
             }
             return ids;
+        }
+
+        private List<Long> resolveChain(long id, List<Long> makers) {
+            if ((!courses.current.containsKey(id) && !otherCourses.containsKey(id))
+                    || makers.size() > 1) {
+                return makers;
+            }
+            heads.put(id, makers.get(0));
+            String label = requireNonNull(program.statements.get(id)).label;
+            return List.of(
+                    new ChainLinker(catalog, courses, numbers, this::add, makers.get(0), label)
+                            .link(id, otherCourses.get(id)));
         }
 
         private List<Long> resolveInputs(Node written) {
@@ -172,7 +195,7 @@ final class Linker {
 
         private List<Long> resolveStateless(Node written) {
             List<Long> inputs = resolveInputs(written);
-            if (!(written.step instanceof SelectStep)) {
+            if (written.step instanceof Encoder) {
                 return List.of(add(written.reading(inputs)));
             } else if (inputs.size() > written.inputs.size()) {
                 return inputs.stream()
@@ -186,7 +209,8 @@ final class Linker {
                         .collect(toList());
             }
             boolean isLeaf =
-                    !((SelectStep) written.step).inserts
+                    written.step instanceof SelectStep
+                            && !((SelectStep) written.step).inserts
                             && inputs.size() == 1
                             && !written.step.place().namesSwitches();
             return List.of(

@@ -2,9 +2,11 @@ package org.weir.planner;
 
 import com.google.common.collect.ImmutableSortedSet;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import javax.annotation.Nullable;
 import org.weir.language.plan.NextHop;
@@ -35,6 +37,8 @@ public final class Network {
         /** In milliseconds. */
         public final double latency;
 
+        public final Optional<TunnelEnd> tunnel;
+
         public Link(long from, int fromPort, long to, int toPort) {
             this.from = from;
             this.fromPort = fromPort;
@@ -44,9 +48,17 @@ public final class Network {
             this.cost = 1;
             this.bandwidth = Double.POSITIVE_INFINITY;
             this.latency = USUAL_LATENCY;
+            this.tunnel = Optional.empty();
         }
 
-        private Link(Link ends, State state, double cost, double bandwidth, double latency) {
+        private Link(
+                Link ends,
+                State state,
+                double cost,
+                double bandwidth,
+                double latency,
+                Optional<TunnelEnd> tunnel) {
+            this.tunnel = tunnel;
             this.from = ends.from;
             this.fromPort = ends.fromPort;
             this.to = ends.to;
@@ -58,11 +70,15 @@ public final class Network {
         }
 
         public Link with(State newState) {
-            return new Link(this, newState, cost, bandwidth, latency);
+            return new Link(this, newState, cost, bandwidth, latency, tunnel);
         }
 
         public Link with(double newCost, double newBandwidth, double newLatency) {
-            return new Link(this, state, newCost, newBandwidth, newLatency);
+            return new Link(this, state, newCost, newBandwidth, newLatency, tunnel);
+        }
+
+        Link through(TunnelEnd end) {
+            return new Link(this, state, cost, bandwidth, latency, Optional.of(end));
         }
     }
 
@@ -103,6 +119,9 @@ public final class Network {
 
     public final List<Link> links;
 
+    /** By the numbers that their links start at. */
+    final Map<Integer, TunnelEnd> tunnels = new HashMap<>();
+
     /** The hosts that Weir sends to. */
     public final Map<NextHop, Host> hosts;
 
@@ -122,6 +141,7 @@ public final class Network {
         this.switches = ImmutableSortedSet.copyOf(switches);
         this.carriers = ImmutableSortedSet.copyOf(carriers);
         this.links = List.copyOf(links);
+        links.forEach(link -> link.tunnel.ifPresent(end -> tunnels.put(link.fromPort, end)));
         this.hosts = Map.copyOf(hosts);
         this.population = Map.copyOf(population);
         this.dead = Set.copyOf(dead);

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
 import java.util.Optional;
-import org.weir.language.plan.Endpoint;
+import org.weir.language.plan.Inlet;
 import org.weir.language.plan.Stream;
 
 /** What an operator stands for. Its id stays as long as that does, and with it its counters. */
@@ -43,8 +43,8 @@ public final class Operator {
         return idOf("input", format(state), Integer.toString(index));
     }
 
-    static long idOf(Endpoint source) {
-        return idOf("source", source.toString());
+    static long idOf(Inlet source) {
+        return idOf("source", source.slice, source.toString());
     }
 
     /** The operator that a stream's readers take as their input. */

@@ -23,7 +23,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import javax.annotation.Nullable;
-import org.weir.language.plan.NextHop;
 import org.weir.planner.placement.Topology;
 
 /** Works out the operators of each switch. Rows that stay on a switch need no channel there. */
@@ -42,6 +41,7 @@ final class Operators {
     private final Set<Stage> restoring;
     private final Optional<Stage> moving;
     private final boolean isAlone;
+    private final Map<Long, String> limiters;
 
     /** The switches that each channel's rows go to. */
     private final Map<Channel, Set<Long>> targets = new HashMap<>();
@@ -71,6 +71,7 @@ final class Operators {
                                 graph.stages.stream()
                                         .filter(each -> each.id == transit.stage)
                                         .findAny());
+        this.limiters = Map.copyOf(Admission.limiters(graph, situation));
         this.isAlone = situation.network.switches.size() == 1;
         graph.stages.forEach(stage -> switchesOf(stage).forEach(dpid -> stages.put(dpid, stage)));
         graph.egress.keySet().forEach(id -> egress.put(id, situation.egressOf(graph.node(id))));
@@ -165,13 +166,14 @@ final class Operators {
         return requireNonNull(targets.get(channel));
     }
 
-    Map<Long, String> on(long dpid, Set<NextHop> unreachable) {
-        return new OneSwitch(dpid, unreachable).all();
+    Map<Long, String> on(long dpid, Reach reach) {
+        return new OneSwitch(dpid, reach).all();
     }
 
     /** Returns the ids of a moving stage's operators, with its ends of all channels. */
     Set<Long> of(Stage stage, long dpid) {
-        OneSwitch one = new OneSwitch(dpid, Set.of());
+        OneSwitch one =
+                new OneSwitch(dpid, new Reach(situation.settings, layout, Set.of(), Map.of()));
         one.addStage(stage);
         one.addReceiver(graph.channelTo(stage));
         return one.definitions.keySet();
@@ -179,15 +181,16 @@ final class Operators {
 
     private final class OneSwitch {
         private final long dpid;
-        private final Set<NextHop> unreachable;
+        private final Reach reach;
         private final Map<Long, String> definitions = new HashMap<>();
 
-        OneSwitch(long dpid, Set<NextHop> unreachable) {
+        OneSwitch(long dpid, Reach reach) {
             this.dpid = dpid;
-            this.unreachable = unreachable;
+            this.reach = reach;
         }
 
         Map<Long, String> all() {
+            definitions.putAll(limiters);
             graph.ingress.forEach(this::add);
             addSenders(null);
             stages.get(dpid).forEach(this::addStage);
@@ -204,12 +207,7 @@ final class Operators {
         }
 
         private void add(Node node) {
-            definitions.put(
-                    node.id,
-                    node.definition(
-                            node.step instanceof Encoder
-                                    ? ((Encoder) node.step).route(situation.settings, unreachable)
-                                    : ""));
+            definitions.put(node.id, node.definition(node.step.route(reach)));
         }
 
         /** A move needs all of a stage's rows to be numbered, even those that stay on a switch. */
@@ -258,7 +256,7 @@ final class Operators {
                                                                                     .map(Labels::of)
                                                                                     .collect(
                                                                                             toList()),
-                                                                    situation.settings.mtu)));
+                                                                    situation.channelMtu())));
                                 }
                             });
         }
@@ -343,7 +341,7 @@ final class Operators {
                                                 List.of(
                                                         ((StateStep) node.step).limits(),
                                                         moveClause(stage)))
-                                        : ""));
+                                        : node.step.route(reach)));
             }
             addSenders(stage);
         }

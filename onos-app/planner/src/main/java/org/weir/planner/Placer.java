@@ -21,6 +21,7 @@ import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import org.weir.api.Demand;
 import org.weir.api.SwitchNames;
+import org.weir.language.plan.Receiver;
 import org.weir.planner.placement.Assignment;
 import org.weir.planner.placement.Solver;
 import org.weir.planner.placement.Task;
@@ -66,6 +67,7 @@ public final class Placer {
                 .forEach(dpid -> open.set(topology.index(dpid)));
         graph.stages.forEach(stage -> tasks.put(stage, createTask(stage, open)));
         graph.channels.values().forEach(this::addTraffic);
+        graph.stages.forEach(this::addProcessors);
         assignment =
                 new Assignment(
                         topology,
@@ -89,8 +91,12 @@ public final class Placer {
 
     /** Links a catalog, and shards each new operator that no one switch has room for. */
     public static Map.Entry<Graph, Layout> link(
-            Catalog catalog, Layout before, Situation situation, Predicate<Set<Long>> isUntouched) {
-        Graph graph = new Graph(catalog, before, isUntouched);
+            Catalog catalog,
+            Courses courses,
+            Layout before,
+            Situation situation,
+            Predicate<Set<Long>> isUntouched) {
+        Graph graph = new Graph(catalog, courses, before, isUntouched);
         Rates rates = new Rates(graph, situation.network, situation.topology, situation.load);
         Set<Long> old = new HashSet<>(before.instances.values());
         Map<Long, Integer> shards = new HashMap<>();
@@ -106,7 +112,8 @@ public final class Placer {
         }
         Layout layout = before.of(graph, shards);
         return Map.entry(
-                shards.isEmpty() ? graph : new Graph(catalog, layout, isUntouched), layout);
+                shards.isEmpty() ? graph : new Graph(catalog, courses, layout, isUntouched),
+                layout);
     }
 
     private static Optional<Integer> shardsFor(
@@ -188,6 +195,20 @@ public final class Placer {
                 task(lane.from).addReader(task(channel.to), rate);
             } else if (channel.to != null) {
                 task(channel.to).addFeed(flow.spread, rate);
+            }
+        }
+    }
+
+    private void addProcessors(Stage stage) {
+        for (Node node : stage.nodes) {
+            if (node.step instanceof Dispatch) {
+                List<Receiver> receivers = ((Dispatch) node.step).receivers(layout);
+                double share = rates.of(node.id).total * rates.recordBytes(node) / receivers.size();
+                receivers.forEach(
+                        each ->
+                                situation
+                                        .locate(each.nextHop)
+                                        .ifPresent(at -> task(stage).addOutlet(Set.of(at), share)));
             }
         }
     }

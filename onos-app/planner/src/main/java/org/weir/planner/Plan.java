@@ -12,6 +12,7 @@ import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -20,6 +21,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import javax.annotation.Nullable;
+import org.weir.api.Slice;
 import org.weir.api.SwitchNames;
 import org.weir.language.plan.NextHop;
 import org.weir.planner.flow.Flow;
@@ -65,7 +67,8 @@ public final class Plan {
 
     /** Takes over an earlier plan's deployments for the switches where nothing differs. */
     public Plan following(Plan earlier) {
-        if (premises().equals(earlier.premises())
+        if (situation.network.tunnels.isEmpty()
+                && premises().equals(earlier.premises())
                 && situation.topology.hasShapeOf(earlier.situation.topology)) {
             labelFlows = earlier.labelFlows;
             BitSet differing = forwarding.differences(earlier.forwarding);
@@ -96,6 +99,7 @@ public final class Plan {
                 layout,
                 restoring,
                 situation.settings,
+                situation.verdicts,
                 network.switches,
                 network.hosts,
                 phases(situation.load),
@@ -125,9 +129,8 @@ public final class Plan {
     }
 
     private Map<Long, Flow> writeSharedFlows() {
-        List<Flow> flows = new ArrayList<>();
-        graph.sources.forEach(
-                source -> flows.addAll(Tables.intercept(situation.settings.priority, source)));
+        List<Flow> flows = new Intercepts(graph, situation.settings.priority).flows;
+        graph.actors.values().forEach(actor -> flows.add(Tables.toController(actor)));
         graph.receivers.forEach((address, hop) -> flows.add(Tables.label(address, hop)));
         return Deployment.byCookie(flows);
     }
@@ -144,8 +147,8 @@ public final class Plan {
                     forwarding.linkPorts(at),
                     Set.of());
         }
-        List<Flow> flows = new ArrayList<>();
-        if (!graph.sources.isEmpty()) {
+        List<Flow> flows = new Admission(graph, situation, dpid, forwarding.linkPorts(at)).flows;
+        if (graph.isInUse()) {
             flows.addAll(Tables.frame(situation.settings.priority, forwarding.linkPorts(at)));
         }
         Set<Integer> protectedPorts =
@@ -160,12 +163,25 @@ public final class Plan {
                                             Sets.intersection(
                                                     Set.copyOf(hop.ports), protectedPorts)));
             flows.add(
-                    labelFlows.computeIfAbsent(key, unused -> Tables.forward(hop, protectedPorts)));
+                    labelFlows.computeIfAbsent(
+                            key,
+                            unused ->
+                                    Tables.forward(
+                                            hop, protectedPorts, situation.network.tunnels)));
         }
         rules.on(dpid).forEach(rule -> flows.add(rule.flow(situation.network.hosts)));
         Set<NextHop> unreachable = forwarding.unreachable(at);
         return new Deployment(
-                definitions.computeIfAbsent(dpid, unused -> operators.on(dpid, unreachable)),
+                definitions.computeIfAbsent(
+                        dpid,
+                        unused ->
+                                operators.on(
+                                        dpid,
+                                        new Reach(
+                                                situation.settings,
+                                                layout,
+                                                unreachable,
+                                                forwarding.mtus(at)))),
                 sharedFlows.get(),
                 flows,
                 forwarding.failovers(at),
@@ -239,9 +255,10 @@ public final class Plan {
                                 all.add(
                                         new Operator(
                                                 id,
-                                                step.kind,
+                                                step.role(),
                                                 step.name,
                                                 homeOf(graph.stageOf(id)))));
+        all.addAll(limitersOf(program));
         for (Channel channel : graph.channelsOf(program)) {
             String name =
                     "to "
@@ -276,6 +293,24 @@ public final class Plan {
         return all;
     }
 
+    /** A switch may have none for the slice, and those of verdicts that do not limit. */
+    private List<Operator> limitersOf(Program program) {
+        String slice = Slice.of(program.pipeline.name);
+        Map<Long, String> names =
+                new LinkedHashMap<>(Map.of(Admission.limiterOf(slice), "slice " + slice));
+        program.actors.forEach(
+                actor -> names.put(actor.limiter(), actor.statement + ", to the controller"));
+        situation.verdicts.stream()
+                .filter(each -> each.actor.pipeline.equals(program.pipeline.name))
+                .forEach(each -> names.put(each.id(), each.flow));
+        return names.entrySet().stream()
+                .map(
+                        each ->
+                                new Operator(
+                                        each.getKey(), "limit", each.getValue(), Optional.empty()))
+                .collect(toList());
+    }
+
     private Optional<Long> homeOf(@Nullable Stage stage) {
         return Optional.ofNullable(stage).flatMap(layout::switchOf);
     }
@@ -293,7 +328,7 @@ public final class Plan {
                                 Collection<Long> from =
                                         graph.egress.containsKey(id)
                                                 ? operators.egressOf(id).stream().collect(toList())
-                                                : entrances();
+                                                : entrances(program);
                                 ((Encoder) step)
                                         .receivers.stream()
                                                 .map(each -> each.nextHop)
@@ -315,8 +350,25 @@ public final class Plan {
         return hops;
     }
 
-    private Set<Long> entrances() {
-        return Sets.filter(situation.connected, situation.network.population::containsKey);
+    /** Returns the switches at which a pipeline's events could enter. */
+    private Set<Long> entrances(Program program) {
+        Slice slice = graph.catalog.facilities.slices.get(Slice.of(program.pipeline.name));
+        Set<Long> found =
+                new HashSet<>(
+                        Sets.intersection(
+                                situation.connected, situation.network.population.keySet()));
+        if (slice != null && slice.vlans.isEmpty()) {
+            found.retainAll(slice.ports.stream().map(port -> port.dpid).collect(toSet()));
+        }
+        if (program.pipeline.imports.isEmpty()
+                && program.sources.stream().noneMatch(each -> each.inlet.ports.isEmpty())) {
+            found.retainAll(
+                    program.sources.stream()
+                            .flatMap(each -> each.inlet.ports.stream())
+                            .map(port -> port.dpid)
+                            .collect(toSet()));
+        }
+        return found;
     }
 
     /** Names two switches between which a pipeline's rows have no way, if there are such. */
@@ -327,7 +379,7 @@ public final class Plan {
             for (Channel.Lane lane : channel.lanes.values()) {
                 for (long start :
                         lane.from == null
-                                ? entrances()
+                                ? entrances(program)
                                 : Sets.intersection(
                                         homeOf(lane.from).map(Set::of).orElse(Set.of()),
                                         situation.network.switches)) {

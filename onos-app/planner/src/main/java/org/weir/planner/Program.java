@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.weir.language.plan.Act;
 import org.weir.language.plan.Expr;
 import org.weir.language.plan.NextHop;
 import org.weir.language.plan.Pipeline;
@@ -34,6 +35,9 @@ public final class Program {
     /** Each takes a channel, and a switch has room for only so many. */
     private static final int MOST_TREES = 256;
 
+    /** An encoder, and a source and a decoder for the replies. */
+    private static final int OPERATORS_OF_A_VISIT = 3;
+
     public final Pipeline pipeline;
     public final List<Source> sources = new ArrayList<>();
     public final List<Receiver> receivers = new ArrayList<>();
@@ -47,6 +51,11 @@ public final class Program {
 
     /** By the id of each one's last operator. */
     final Map<Long, Query> statements = new LinkedHashMap<>();
+
+    /** Those of them whose rows pass processors. */
+    final Map<Long, Query> chained = new LinkedHashMap<>();
+
+    public final List<Actor> actors = new ArrayList<>();
 
     int statefulOperators;
 
@@ -75,6 +84,10 @@ public final class Program {
         for (Query query : pipeline.queries) {
             long id = addSelect(query);
             statements.put(id, query);
+            if (!query.chain.isEmpty()) {
+                chained.put(id, query);
+            }
+            query.act.ifPresent(act -> addActor(query, id, act));
             if (query.target != null && query.target.writers > 1) {
                 writers.put(query.target, id);
             }
@@ -100,7 +113,19 @@ public final class Program {
     }
 
     int size() {
-        return nodes.size() + 2 * sources.size();
+        return nodes.size() + 2 * sources.size() + chained.size() + OPERATORS_OF_A_VISIT * visits();
+    }
+
+    int visits() {
+        return chained.values().stream().mapToInt(each -> each.chain.size()).sum();
+    }
+
+    /** Returns the functions of processors that it calls for. */
+    public Set<String> functions() {
+        Set<String> functions = new HashSet<>(Lists.transform(actors, each -> each.act.function));
+        chained.values()
+                .forEach(query -> query.chain.forEach(visit -> functions.add(visit.function)));
+        return functions;
     }
 
     private void add(long id, Step step, List<Long> inputs) {
@@ -160,7 +185,7 @@ public final class Program {
 
     private void addSink(Query query, long input, Sink sink) {
         String clauses = Definitions.sink(sink);
-        long id = Operator.idOf("sink", pipeline.name, clauses);
+        long id = Operator.idOf("sink", pipeline.name, clauses, Integer.toString(sink.mtu));
         if (!nodes.containsKey(id)) {
             add(id, new Encoder(sink, clauses), new ArrayList<>());
             receivers.addAll(sink.receivers);
@@ -169,10 +194,21 @@ public final class Program {
         requireNonNull(nodes.get(id)).inputs.add(input);
         sinks.put(input, id);
 
-        Stream passed = query.select.stream;
-        if (passed != null && query.select.columns.isEmpty()) {
-            use(passed, sink.key);
-            use(passed, Lists.transform(sink.columns, each -> each.value));
+        usePassed(query, sink.key);
+        usePassed(query, Lists.transform(sink.columns, each -> each.value));
+    }
+
+    private void addActor(Query query, long input, Act act) {
+        Actor actor = new Actor(pipeline.name, query, act);
+        actors.add(actor);
+        add(Operator.idOf("act", Operator.format(actor.label)), new ActStep(actor), List.of(input));
+        usePassed(query, Lists.transform(act.columns, each -> each.value));
+    }
+
+    /** Where rows keep their input's fields, what reads them uses that input's. */
+    private void usePassed(Query query, List<Expr> expressions) {
+        if (query.select.stream != null && query.select.columns.isEmpty()) {
+            use(query.select.stream, expressions);
         }
     }
 

@@ -6,9 +6,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.weir.api.Demand;
+import org.weir.api.Slice;
 import org.weir.language.plan.Type;
 import org.weir.planner.placement.Spread;
 import org.weir.planner.placement.Topology;
@@ -44,6 +46,7 @@ final class Rates {
     }
 
     private final Graph graph;
+    private final Network network;
     private final Topology topology;
     private final Load load;
     private final Spread guess;
@@ -51,6 +54,7 @@ final class Rates {
 
     Rates(Graph graph, Network network, Topology topology, Load load) {
         this.graph = graph;
+        this.network = network;
         this.topology = topology;
         this.load = load;
         this.guess = guessProducers(network, topology);
@@ -115,12 +119,33 @@ final class Rates {
                 new Spread(topology, rates, isGuess));
     }
 
+    private Flow estimate(ReplyStep step) {
+        Map<Integer, Double> weights = new TreeMap<>();
+        step.replicas.forEach(
+                (name, each) ->
+                        Optional.ofNullable(network.hosts.get(Catalog.hopTo(Slice.of(name), each)))
+                                .ifPresent(
+                                        host ->
+                                                weights.merge(
+                                                        topology.index(host.dpid),
+                                                        1.0,
+                                                        Double::sum)));
+        weights.remove(Topology.NONE);
+        return new Flow(
+                step.head == 0 || weights.isEmpty() ? 0 : of(step.head).total,
+                new Spread(topology, weights, true));
+    }
+
     private Flow estimate(Node node) {
+        if (node.step instanceof ReplyStep) {
+            return estimate((ReplyStep) node.step);
+        }
         Flow input = input(node);
         boolean sourceIsMeasured =
                 node.step instanceof SourceStep
                         && !node.inputs.isEmpty()
-                        && isMeasured(node.inputs.get(0));
+                        && (isMeasured(node.inputs.get(0))
+                                || graph.node(node.inputs.get(0)).step instanceof ReplyStep);
         return sourceIsMeasured ? input : new Flow(node.step.rate(input.total), input.spread);
     }
 

@@ -8,9 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.weir.api.Endpoint;
 import org.weir.api.WeirException;
-import org.weir.language.plan.Endpoint;
-import org.weir.language.plan.NextHop;
 import org.weir.language.plan.Source;
 
 /** A pipeline's operators as one switch could run them all, with the places where they do run. */
@@ -44,11 +43,17 @@ public final class Rehearsal {
         this.sourceId = first.id;
         this.source = ((SourceStep) first.step).source;
 
-        Set<NextHop> unreachable = plan.cutOff(program);
+        Reach reach =
+                new Reach(plan.situation.settings, plan.layout, plan.cutOff(program), Map.of());
         for (Node node : graph.nodes.values()) {
             // What goes on to the original receiver depends on other pipelines' schemas too.
             if (needed.contains(node.id) || node.inputs.contains(sourceId)) {
-                definitions.put(node.id, node.definition(extras(node.step, plan, unreachable)));
+                definitions.put(
+                        node.id,
+                        node.definition(
+                                node.step instanceof StateStep
+                                        ? ((StateStep) node.step).limits()
+                                        : node.step.route(reach)));
             }
             if (needed.contains(node.id)) {
                 roles.add(role(plan, node, members.getOrDefault(node.id, node.step), entrance));
@@ -74,7 +79,8 @@ public final class Rehearsal {
         Node found =
                 address.isEmpty()
                         ? Iterables.getFirst(sources.values(), null)
-                        : sources.get(Endpoint.parse(address).map(Endpoint::toString).orElse(""));
+                        : sources.get(
+                                Endpoint.parse(address).map(Endpoint::toString).orElse(address));
         if (found == null) {
             throw new WeirException(
                     WeirException.Kind.NOT_FOUND,
@@ -86,12 +92,6 @@ public final class Rehearsal {
         return found;
     }
 
-    private static String extras(Step step, Plan plan, Set<NextHop> unreachable) {
-        return step instanceof Encoder
-                ? ((Encoder) step).route(plan.situation.settings, unreachable)
-                : step instanceof StateStep ? ((StateStep) step).limits() : "";
-    }
-
     private static Role role(Plan plan, Node node, Step step, long entrance) {
         Stage stage = plan.graph.stageOf(node.id);
         boolean isEgress = plan.graph.egress.containsKey(node.id);
@@ -100,7 +100,7 @@ public final class Rehearsal {
                         ? plan.layout.switchOf(stage)
                         : isEgress ? plan.situation.egressOf(node) : Optional.of(entrance);
         return new Role(
-                new Operator(node.id, step.kind, step.name, home),
+                new Operator(node.id, step.role(), step.name, home),
                 stage != null ? stage.name : isEgress ? Routes.EGRESS : Routes.INGRESS,
                 step instanceof StateStep);
     }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -45,6 +46,7 @@ public final class Reports {
         return new Explanation(
                 program.pipeline.name,
                 stages(program, sources),
+                new Chains(graph, layout, situation).of(program),
                 Lists.transform(
                         ways,
                         route ->
@@ -63,6 +65,7 @@ public final class Reports {
         graph.members(program)
                 .keySet()
                 .forEach(id -> sources.addAll(Graph.sourcesOf(id, graph.nodes)));
+        sources.removeIf(id -> graph.node(id).step instanceof ReplyStep);
         return sources;
     }
 
@@ -83,6 +86,16 @@ public final class Reports {
                                 .sum()),
                 Math.round(brokerTraffic(program, sources)),
                 sources.stream().anyMatch(rates::isMeasured));
+    }
+
+    /** Whether a pipeline's rows take a tunnel between two devices. */
+    public boolean crosses(Program program, Set<String> devices) {
+        return routes.of(program).stream()
+                .flatMap(route -> route.links.stream())
+                .anyMatch(
+                        link ->
+                                topology.link(link).tunnel.isPresent()
+                                        && devices.containsAll(ends(link)));
     }
 
     private double cost(List<Integer> links) {
@@ -134,7 +147,15 @@ public final class Reports {
                                             : graph.egress.containsKey(id)
                                                     ? egress.get(situation.egressOf(node))
                                                     : ingress)
-                                    .add(operator(id, step.kind, step.name, inputs));
+                                    .add(
+                                            operator(
+                                                    id,
+                                                    step.role(),
+                                                    step.name,
+                                                    step instanceof ReplyStep
+                                                            ? dispatchesTo(
+                                                                    (ReplyStep) step, program)
+                                                            : inputs));
                         });
 
         Map<Integer, Double> entering = new TreeMap<>();
@@ -175,6 +196,17 @@ public final class Reports {
                                                 egress.get(at),
                                                 Demand.NONE)));
         return stages;
+    }
+
+    private List<Long> dispatchesTo(ReplyStep reply, Program program) {
+        return List.copyOf(
+                Maps.filterValues(
+                                graph.members(program),
+                                step ->
+                                        step instanceof Dispatch
+                                                && reply.source.inlet.address.equals(
+                                                        Optional.of(((Dispatch) step).from)))
+                        .keySet());
     }
 
     private boolean splits(Stage stage, Node node) {

@@ -73,7 +73,7 @@ final class Routes {
         channels.forEach(channel -> addChannel(channel, routes));
         nodes.stream()
                 .map(graph::node)
-                .filter(node -> node.step instanceof Encoder)
+                .filter(node -> node.step instanceof Encoder || node.step instanceof Dispatch)
                 .forEach(node -> addEncoder(node, routes));
         return routes;
     }
@@ -115,14 +115,20 @@ final class Routes {
     private void addEncoder(Node encoder, List<Route> routes) {
         Rates.Flow flow = rates.input(encoder);
         boolean isRemote = graph.egress.containsKey(encoder.id);
+        Stage stage = graph.stageOf(encoder.id);
         Map<Integer, Double> starts =
-                !isRemote
+                !isRemote && stage == null
                         ? flow.bySwitch()
-                        : situation
-                                .egressOf(encoder)
-                                .map(dpid -> Map.of(topology.index(dpid), flow.total))
+                        : (stage != null
+                                        ? situation.locate(stage, layout)
+                                        : situation.egressOf(encoder).map(topology::index))
+                                .map(at -> Map.of(at, flow.total))
                                 .orElse(Map.of());
-        List<Receiver> receivers = ((Encoder) encoder.step).receivers;
+        String from = stage != null ? stage.name : isRemote ? EGRESS : INGRESS;
+        List<Receiver> receivers =
+                encoder.step instanceof Dispatch
+                        ? ((Dispatch) encoder.step).receivers(layout)
+                        : ((Encoder) encoder.step).receivers;
         for (Receiver receiver : receivers) {
             situation
                     .locate(receiver.nextHop)
@@ -132,7 +138,7 @@ final class Routes {
                                             (start, rate) ->
                                                     routes.add(
                                                             new Route(
-                                                                    isRemote ? EGRESS : INGRESS,
+                                                                    from,
                                                                     receiver.endpoint.toString(),
                                                                     topology.path(start, end),
                                                                     rate

@@ -4,7 +4,7 @@ import com.google.common.net.InetAddresses;
 import java.net.InetAddress;
 import java.util.Map;
 import org.weir.api.Demand;
-import org.weir.language.plan.Endpoint;
+import org.weir.api.Endpoint;
 
 /** What an administrator can configure. */
 public final class Settings {

@@ -3,6 +3,7 @@ package org.weir.planner;
 import com.google.common.collect.ImmutableSortedSet;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -19,12 +20,20 @@ public final class Situation {
     /** The patched switches that are connected. */
     public final Set<Long> connected;
 
+    public final List<Verdict> verdicts;
+
     public Situation(Network network, Settings settings, Load load, Set<Long> connected) {
-        this(network, new Topology(network), settings, load, connected);
+        this(network, new Topology(network), settings, load, connected, List.of());
     }
 
     private Situation(
-            Network network, Topology topology, Settings settings, Load load, Set<Long> connected) {
+            Network network,
+            Topology topology,
+            Settings settings,
+            Load load,
+            Set<Long> connected,
+            List<Verdict> verdicts) {
+        this.verdicts = List.copyOf(verdicts);
         this.network = network;
         this.topology = topology;
         this.settings = settings;
@@ -34,11 +43,27 @@ public final class Situation {
 
     public Situation after(Network nextNetwork, Settings nextSettings, Set<Long> nextConnected) {
         return new Situation(
-                nextNetwork, topology.after(nextNetwork), nextSettings, load, nextConnected);
+                nextNetwork,
+                topology.after(nextNetwork),
+                nextSettings,
+                load,
+                nextConnected,
+                verdicts);
     }
 
     public Situation with(Load next) {
-        return new Situation(network, topology, settings, next, connected);
+        return new Situation(network, topology, settings, next, connected, verdicts);
+    }
+
+    public Situation with(List<Verdict> next) {
+        return new Situation(network, topology, settings, load, connected, next);
+    }
+
+    /** Rows between switches may take any way, so they fit into every tunnel. */
+    int channelMtu() {
+        return network.tunnels.values().stream()
+                .mapToInt(each -> each.mtu)
+                .reduce(settings.mtu, Math::min);
     }
 
     /** Returns the index of the switch that a host is on, if Weir can use that. */

@@ -7,13 +7,13 @@ import org.weir.language.plan.Source;
 import org.weir.language.plan.Type;
 
 /** Splits the datagrams for one address into records, or reads one schema from those. */
-final class SourceStep extends Step {
+class SourceStep extends Step {
     private static final double USUAL_RATE = 1000;
 
     final Source source;
     private final String clauses;
 
-    private SourceStep(String kind, String name, Source source, String clauses) {
+    SourceStep(String kind, String name, Source source, String clauses) {
         super(kind, name);
         this.source = source;
         this.clauses = clauses;
@@ -21,10 +21,7 @@ final class SourceStep extends Step {
 
     static SourceStep splitter(Source source) {
         return new SourceStep(
-                "source",
-                source.address.toString(),
-                source,
-                Definitions.source(source.framing, source.mirror));
+                "source", source.inlet.toString(), source, Definitions.source(source));
     }
 
     static SourceStep decoder(String name, Source source, BitSet used) {

@@ -59,7 +59,9 @@ final class Staging {
             long site =
                     parents.containsKey(node.id)
                             ? root(node.id)
-                            : node.inputs.isEmpty() ? INGRESS : siteOf(node.inputs.get(0));
+                            : node.step instanceof Junction
+                                    ? siteOf(((Junction) node.step).head)
+                                    : node.inputs.isEmpty() ? INGRESS : siteOf(node.inputs.get(0));
             if (mustJoinInputs(node)) {
                 parents.putIfAbsent(node.id, node.id);
                 node.inputs.forEach(input -> pull(input, node.id));
@@ -77,7 +79,8 @@ final class Staging {
 
     /** Where ways from one source meet again, only one switch can keep Esper's order on them. */
     private boolean mustJoinInputs(Node node) {
-        if (node.inputs.stream().map(this::siteOf).distinct().count() < 2) {
+        if (node.step instanceof Junction
+                || node.inputs.stream().map(this::siteOf).distinct().count() < 2) {
             return false;
         }
         List<Long> sources = new ArrayList<>();
@@ -89,7 +92,8 @@ final class Staging {
         Node node = requireNonNull(nodes.get(id));
         if (!(node.step instanceof SourceStep)) {
             parents.put(parents.containsKey(id) ? root(id) : id, root(into));
-            node.inputs.forEach(input -> pull(input, into));
+            (node.step instanceof Junction ? List.of(((Junction) node.step).head) : node.inputs)
+                    .forEach(input -> pull(input, into));
         }
     }
 

@@ -36,7 +36,10 @@ final class StateStep extends Step {
         this.stateful = stateful;
         this.query = query;
         this.splits = Divisions.splits(stateful);
-        this.shardKey = isLast && query.target == null ? Divisions.shardKey(stateful) : List.of();
+        this.shardKey =
+                isLast && query.target == null && query.chain.isEmpty()
+                        ? Divisions.shardKey(stateful)
+                        : List.of();
         this.shards = 1;
         this.clauses = StateDefinitions.define(stateful, splits);
     }

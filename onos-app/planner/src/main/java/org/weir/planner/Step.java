@@ -24,6 +24,16 @@ abstract class Step {
     /** Returns the part of its definition that says what it means. */
     abstract String clauses();
 
+    /** Returns the part that depends on the network. */
+    String route(Reach reach) {
+        return "";
+    }
+
+    /** Returns what users see as its kind. */
+    String role() {
+        return kind;
+    }
+
     List<Type> types() {
         return List.of();
     }

@@ -1,24 +1,21 @@
 package org.weir.planner;
 
-import com.google.common.collect.Lists;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import org.weir.language.plan.Endpoint;
 import org.weir.language.plan.NextHop;
-import org.weir.language.plan.Source;
 import org.weir.planner.flow.Actions;
 import org.weir.planner.flow.EventAction;
 import org.weir.planner.flow.Flow;
 import org.weir.planner.flow.Match;
 import org.weir.planner.flow.Oxm;
 
-/**
- * Builds the flows that lead events to operators and results to sinks. See docs/architecture.md.
- */
+/** Builds the flows that lead results to sinks, and rows to switches. See docs/architecture.md. */
 public final class Tables {
-    public static final int EDGE = 200;
+    public static final int FIRST = 196;
+    static final int EDGE = 200;
     static final int SOURCE = 201;
     static final int RESULT = 202;
     static final int LINK = 203;
@@ -26,13 +23,9 @@ public final class Tables {
 
     // State goes in the metadata, since ONOS cannot parse a packet-in that has higher registers.
     public static final int RULE_SEEN_BIT = 62;
-    private static final int SOURCE_SEEN_BIT = 63;
-    private static final int PORT_OFFSET = 32;
-    private static final int PORT_BITS = 16;
 
-    private static final int FIRST_FRAGMENT = 1;
     private static final int DETOUR = 200;
-    private static final int SPECIFIC = 100;
+    static final int SPECIFIC = 100;
     private static final int FALLBACK = 0;
 
     private Tables() {}
@@ -65,44 +58,22 @@ public final class Tables {
         return flows;
     }
 
-    /** Returns the flows that run a source's operators on the events that enter a switch. */
-    static List<Flow> intercept(int priority, Source source) {
-        Endpoint endpoint = source.address;
-        List<Flow> flows =
-                Lists.newArrayList(
-                        enter(priority, endpoint, Oxm.UDP_DST, endpoint.port),
-                        enter(priority, endpoint, Oxm.IP_FRAG, FIRST_FRAGMENT),
-                        run(source));
-        if (source.virtual) {
-            flows.add(Responders.answerFor(endpoint.address, priority));
-        }
-        return flows;
+    /** Adds the actions that take a frame to a host, wherever that is. */
+    static Actions sendTo(NextHop hop, Actions actions) {
+        return actions.untag()
+                .set(Oxm.ETH_SRC, Labels.MAC)
+                .set(Oxm.ETH_DST, Labels.of(hop))
+                .resubmit(LABEL);
     }
 
-    private static Match udpTo(Endpoint endpoint) {
-        return Match.ANY.toHost(endpoint.address).with(Oxm.IP_PROTO, Match.UDP);
-    }
-
-    /** A switch hides a fragment's port from lookups but not from actions, so it is copied. */
-    private static Flow enter(int priority, Endpoint endpoint, Oxm field, int value) {
-        Match unseen = udpTo(endpoint).with(Oxm.METADATA, 0, 1L << SOURCE_SEEN_BIT);
+    static Flow toController(Actor actor) {
         return new Flow(
-                0,
-                priority,
-                unseen.with(field, value),
+                LABEL,
+                SPECIFIC,
+                Match.ANY.with(Oxm.ETH_DST, actor.label),
                 new Actions()
-                        .setBit(Oxm.METADATA, SOURCE_SEEN_BIT)
-                        .move(Oxm.UDP_DST, Oxm.METADATA, PORT_OFFSET)
-                        .resubmit(EDGE));
-    }
-
-    private static Flow run(Source source) {
-        Actions run = new Actions().event(EventAction.OPERATOR, Operator.idOf(source.address));
-        long portMask = ((1L << PORT_BITS) - 1) << PORT_OFFSET;
-        Match toPort =
-                udpTo(source.address)
-                        .with(Oxm.METADATA, (long) source.address.port << PORT_OFFSET, portMask);
-        return new Flow(SOURCE, SPECIFIC, toPort, source.virtual ? run : run.resubmit(0));
+                        .event(EventAction.OPERATOR, actor.limiter())
+                        .output(Actions.CONTROLLER));
     }
 
     static Flow label(InetAddress receiver, NextHop hop) {
@@ -113,8 +84,8 @@ public final class Tables {
                 new Actions().set(Oxm.ETH_DST, Labels.of(hop)).resubmit(LABEL));
     }
 
-    static Flow forward(Hop hop, Set<Integer> protectedPorts) {
-        return hop.isDetour ? detour(hop) : route(hop, protectedPorts);
+    static Flow forward(Hop hop, Set<Integer> protectedPorts, Map<Integer, TunnelEnd> tunnels) {
+        return hop.isDetour ? detour(hop) : route(hop, protectedPorts, tunnels);
     }
 
     /** A detour has no backup of its own, so it cannot loop. At its end, a frame may turn back. */
@@ -127,7 +98,8 @@ public final class Tables {
         return new Flow(LABEL, DETOUR, Match.ANY.with(Oxm.ETH_SRC, hop.label), actions);
     }
 
-    private static Flow route(Hop hop, Set<Integer> protectedPorts) {
+    private static Flow route(
+            Hop hop, Set<Integer> protectedPorts, Map<Integer, TunnelEnd> tunnels) {
         Actions actions = new Actions();
         if (hop.host != null) {
             actions.set(Oxm.ETH_DST, hop.host.mac);
@@ -138,6 +110,8 @@ public final class Tables {
         for (int port : hop.ports) {
             if (protectedPorts.contains(port)) {
                 actions.group(Failover.groupOf(port));
+            } else if (tunnels.containsKey(port)) {
+                tunnels.get(port).send(actions);
             } else {
                 actions.output(port);
             }

@@ -32,8 +32,8 @@ public final class Tap {
         Map<String, Tap> taps = new LinkedHashMap<>();
         for (Source source : program.sources) {
             taps.put(
-                    source.address.toString(),
-                    new Tap(List.of(Operator.idOf(source.address)), List.of(), true));
+                    source.inlet.toString(),
+                    new Tap(List.of(Operator.idOf(source.inlet)), List.of(), true));
         }
         for (Stream stream : Iterables.concat(program.pipeline.imports, program.pipeline.streams)) {
             List<Long> operators = graph.resolved(Operator.idOf(stream));

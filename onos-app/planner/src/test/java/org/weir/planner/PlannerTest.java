@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
+import org.weir.api.Facilities;
 import org.weir.planner.rule.RuleBook;
 
 class PlannerTest {
@@ -24,7 +25,7 @@ class PlannerTest {
     /** Plans for two linked switches, with all state on the first and receivers on the second. */
     private static Map<Long, Deployment> plan(Catalog catalog) {
         Situation situation = situation(catalog);
-        var linked = Placer.link(catalog, Layout.EMPTY, situation, ids -> true);
+        var linked = Placer.link(catalog, Courses.NONE, Layout.EMPTY, situation, ids -> true);
         Layout layout = linked.getValue().with(Maps.toMap(linked.getKey().stages, stage -> 1L));
         return Maps.toMap(
                 situation.connected,
@@ -51,7 +52,9 @@ class PlannerTest {
 
     private static List<Stage> stages(String statements) {
         Catalog catalog = Catalog.EMPTY.with("p", SCHEMA + statements);
-        return Placer.link(catalog, Layout.EMPTY, situation(catalog), ids -> false).getKey().stages;
+        return Placer.link(catalog, Courses.NONE, Layout.EMPTY, situation(catalog), ids -> false)
+                .getKey()
+                .stages;
     }
 
     private static Map<Long, String> operators(long dpid, String... pipelines) {
@@ -185,7 +188,7 @@ class PlannerTest {
                         .with("gone", FILTER)
                         .with("z", owner)
                         .without("gone");
-        Catalog loaded = Catalog.load(Map.of("a", SUMS, "z", owner));
+        Catalog loaded = Catalog.load(Map.of("a", SUMS, "z", owner), Facilities.NONE);
         for (long dpid : List.of(1L, 2L)) {
             assertThat(plan(loaded).get(dpid).operators)
                     .isEqualTo(plan(changed).get(dpid).operators);

@@ -35,7 +35,7 @@ public class ConfigurationResource {
     @POST
     @Path("configuration")
     public Response add(@Context HttpHeaders headers, InputStream body) throws IOException {
-        Configuration given = Configuration.read(Text.read(body, Configuration.MAX_BYTES));
+        String given = Text.read(body, Configuration.MAX_BYTES);
         return show(weir().configure(now -> now.plus(given), Views.precondition(headers)));
     }
 

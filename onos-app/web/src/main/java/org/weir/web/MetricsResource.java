@@ -13,6 +13,7 @@ import javax.ws.rs.GET;
 import javax.ws.rs.Path;
 import javax.ws.rs.core.Response;
 import org.weir.api.Demand;
+import org.weir.api.Facility;
 import org.weir.api.NetworkStatus;
 import org.weir.api.PipelineStatus;
 import org.weir.api.State;
@@ -36,6 +37,16 @@ public class MetricsResource {
         weir().network()
                 .switches
                 .forEach(each -> addSwitch(each, !statistics.silent.contains(each.device)));
+        for (Facility kind : List.of(Facility.PROCESSOR, Facility.TUNNEL)) {
+            weir().facilities(kind)
+                    .forEach(
+                            each ->
+                                    metrics.gauge(
+                                            kind + "_up",
+                                            "1 if a " + kind + " can be used.",
+                                            Labels.of("name", each.name),
+                                            each.up));
+        }
         Set<List<String>> counted = new HashSet<>();
         for (Statistics.Operator operator : statistics.operators) {
             addOperator(operator);

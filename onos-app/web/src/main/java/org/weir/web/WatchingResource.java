@@ -57,6 +57,12 @@ public class WatchingResource {
     }
 
     @GET
+    @Path("actions")
+    public Response actions() {
+        return json(Map.of("actions", weir().actions()));
+    }
+
+    @GET
     @Path("notices")
     public Response notices(@QueryParam("after") String after) {
         return json(

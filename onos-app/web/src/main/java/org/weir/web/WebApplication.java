@@ -11,6 +11,7 @@ public class WebApplication extends Application {
                 PipelinesResource.class,
                 WatchingResource.class,
                 NetworkResource.class,
+                FacilitiesResource.class,
                 ConfigurationResource.class,
                 RulesResource.class,
                 MetricsResource.class,

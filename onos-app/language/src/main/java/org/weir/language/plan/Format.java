@@ -9,7 +9,8 @@ public enum Format {
     DOGSTATSD,
     INFLUX,
     BINARY,
-    CLASSIC;
+    CLASSIC,
+    PACKETS;
 
     public boolean isStatsd() {
         return this == STATSD || this == DOGSTATSD;

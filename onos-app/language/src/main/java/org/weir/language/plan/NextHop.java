@@ -2,7 +2,9 @@ package org.weir.language.plan;
 
 import com.google.common.net.InetAddresses;
 import java.net.InetAddress;
+import java.util.Objects;
 import javax.annotation.Nullable;
+import org.weir.api.Slice;
 
 /** A host that Weir sends frames to, and so has to find. */
 public final class NextHop {
@@ -11,25 +13,31 @@ public final class NextHop {
     /** The VLAN in which to look for it, or 0. */
     public final int vlan;
 
-    public NextHop(InetAddress address, int vlan) {
+    public final String slice;
+
+    public NextHop(InetAddress address, int vlan, String slice) {
         this.address = address;
         this.vlan = vlan;
+        this.slice = slice;
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof NextHop
                 && address.equals(((NextHop) other).address)
-                && vlan == ((NextHop) other).vlan;
+                && vlan == ((NextHop) other).vlan
+                && slice.equals(((NextHop) other).slice);
     }
 
     @Override
     public int hashCode() {
-        return address.hashCode() * 31 + vlan;
+        return Objects.hash(address, vlan, slice);
     }
 
     @Override
     public String toString() {
-        return InetAddresses.toAddrString(address) + (vlan == 0 ? "" : " in VLAN " + vlan);
+        return InetAddresses.toAddrString(address)
+                + (vlan == 0 ? "" : " in VLAN " + vlan)
+                + (slice.equals(Slice.DEFAULT) ? "" : " of the slice " + slice);
     }
 }

@@ -29,6 +29,11 @@ public final class Query {
     public final Optional<Long> checkpoint;
 
     public final Place place;
+
+    /** Its rows pass these before they go anywhere else. */
+    public final List<Visit> chain;
+
+    public final Optional<Act> act;
     public final @Nullable Stream target;
     public final List<Sink> sinks;
 
@@ -41,6 +46,8 @@ public final class Query {
             Map<String, Object> limits,
             Optional<Long> checkpoint,
             Place place,
+            List<Visit> chain,
+            Optional<Act> act,
             @Nullable Stream target,
             List<Sink> sinks) {
         this.identity = identity;
@@ -51,6 +58,8 @@ public final class Query {
         this.limits = ImmutableMap.copyOf(limits);
         this.checkpoint = checkpoint;
         this.place = place;
+        this.chain = List.copyOf(chain);
+        this.act = act;
         this.target = target;
         this.sinks = List.copyOf(sinks);
     }

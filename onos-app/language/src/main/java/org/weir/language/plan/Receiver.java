@@ -1,5 +1,7 @@
 package org.weir.language.plan;
 
+import org.weir.api.Endpoint;
+
 public final class Receiver {
     public final Endpoint endpoint;
 

@@ -3,12 +3,10 @@ package org.weir.language.plan;
 import java.util.List;
 import java.util.Optional;
 
-/** Where a schema's events are sent, and how they are read. */
+/** Where a schema's events enter, and how they are read. */
 public final class Source {
     public final Position position;
-    public final Endpoint address;
-    public final boolean virtual;
-    public final boolean mirror;
+    public final Inlet inlet;
 
     /** The events a second that the user expects. */
     public final Optional<Integer> rate;
@@ -23,17 +21,13 @@ public final class Source {
 
     public Source(
             Position position,
-            Endpoint address,
-            boolean virtual,
-            boolean mirror,
+            Inlet inlet,
             Optional<Integer> rate,
             Framing framing,
             List<Binding> bindings,
             int size) {
         this.position = position;
-        this.address = address;
-        this.virtual = virtual;
-        this.mirror = mirror;
+        this.inlet = inlet;
         this.rate = rate;
         this.framing = framing;
         this.bindings = List.copyOf(bindings);

@@ -35,7 +35,7 @@ public final class Stream {
         this.isPublic = isPublic;
         this.source = source;
         this.writers = writers;
-        this.verbatim = verbatim;
+        this.verbatim = verbatim && (source == null || source.inlet.address.isPresent());
         this.depth = inputs.stream().mapToInt(each -> each.depth + 1).max().orElse(0);
     }
 }

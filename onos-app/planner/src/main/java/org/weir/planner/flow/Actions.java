@@ -22,9 +22,11 @@ public final class Actions {
 
     private static final short WHOLE_PACKET = (short) 0xffff;
     private static final short VLAN_TYPE = (short) 0x8100;
-    private static final int VLAN_PRESENT = 0x1000;
+
     private static final int HEADER = 4;
     private static final int LONGEST = 32;
+    private static final int PACKET_OUT_HEADER = 16;
+    private static final int NO_BUFFER = -1;
 
     private final ByteArrayDataOutput out = ByteStreams.newDataOutput();
 
@@ -33,7 +35,8 @@ public final class Actions {
     }
 
     public Actions pushVlan(int vlan) {
-        return add(PUSH_VLAN, body().putShort(VLAN_TYPE)).set(Oxm.VLAN_VID, VLAN_PRESENT | vlan);
+        return add(PUSH_VLAN, body().putShort(VLAN_TYPE))
+                .set(Oxm.VLAN_VID, Match.VLAN_PRESENT | vlan);
     }
 
     public Actions set(Oxm field, byte[] value) {
@@ -44,13 +47,23 @@ public final class Actions {
         return set(field, field.bytes(value));
     }
 
+    /** Unlike popping a tag, this suits a frame that has none. */
+    public Actions untag() {
+        return load(Oxm.VLAN_TCI, 0, Short.SIZE, 0);
+    }
+
     public Actions setBit(Oxm field, int bit) {
+        return load(field, bit, 1, 1);
+    }
+
+    /** Sets some bits of a field. */
+    public Actions load(Oxm field, int offset, int bits, long value) {
         return add(
                 EXPERIMENTER,
                 nicira(NX_REG_LOAD)
-                        .putShort((short) (bit << 6))
+                        .putShort((short) (offset << 6 | (bits - 1)))
                         .put(field.header(false))
-                        .putLong(1));
+                        .putLong(value));
     }
 
     /** Copies all of one field into another, at an offset in bits. */
@@ -89,6 +102,19 @@ public final class Actions {
 
     public Actions group(int id) {
         return add(GROUP, body().putInt(id));
+    }
+
+    /** Returns the body of a packet-out that does these to a frame. */
+    public byte[] packetOut(byte[] frame) {
+        byte[] list = encode();
+        return ByteBuffer.allocate(PACKET_OUT_HEADER + list.length + frame.length)
+                .putInt(NO_BUFFER)
+                .putInt(CONTROLLER)
+                .putShort((short) list.length)
+                .position(PACKET_OUT_HEADER)
+                .put(list)
+                .put(frame)
+                .array();
     }
 
     byte[] encode() {

@@ -7,6 +7,7 @@ import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.Arrays;
 
 /** A flow entry, and the bodies of the Nicira flow mods that add and delete it. */
@@ -30,8 +31,14 @@ public final class Flow {
     private final byte[] addition;
 
     public Flow(int table, int priority, Match match, Actions actions) {
+        this(table, priority, match, actions, Duration.ZERO, 0);
+    }
+
+    /** The switch removes it after its life. Another version of it starts that time anew. */
+    public Flow(
+            int table, int priority, Match match, Actions actions, Duration life, long version) {
         this.table = table;
-        ByteArrayDataOutput out = flowMod(table, ADD, priority, match.encode());
+        ByteArrayDataOutput out = flowMod(table, ADD, priority, life, match.encode());
         byte[] list = actions.encode();
         if (list.length > 0) {
             out.writeShort(APPLY_ACTIONS);
@@ -40,7 +47,15 @@ public final class Flow {
             out.write(list);
         }
         addition = out.toByteArray();
-        cookie = COOKIE_PREFIX | Hashing.sha256().hashBytes(addition).asLong() >>> 16;
+        cookie =
+                COOKIE_PREFIX
+                        | Hashing.sha256()
+                                        .newHasher()
+                                        .putBytes(addition)
+                                        .putLong(version)
+                                        .hash()
+                                        .asLong()
+                                >>> 16;
         ByteBuffer.wrap(addition).putLong(cookie);
     }
 
@@ -50,15 +65,17 @@ public final class Flow {
 
     public static byte[] deletion(long cookie) {
         byte[] match = Bytes.concat(Ints.toByteArray(NXM_COOKIE), Longs.toByteArray(cookie));
-        return flowMod(ALL_TABLES, DELETE, 0, match).toByteArray();
+        return flowMod(ALL_TABLES, DELETE, 0, Duration.ZERO, match).toByteArray();
     }
 
-    private static ByteArrayDataOutput flowMod(int table, int command, int priority, byte[] match) {
+    private static ByteArrayDataOutput flowMod(
+            int table, int command, int priority, Duration life, byte[] match) {
         ByteArrayDataOutput out = ByteStreams.newDataOutput();
         out.writeLong(0); // Cookie.
         out.writeByte(table);
         out.writeByte(command);
-        out.writeInt(0); // Time-outs.
+        out.writeShort(0); // Idle time-out.
+        out.writeShort((int) life.toSeconds());
         out.writeShort(priority);
         out.writeInt(NONE); // Buffer.
         out.writeShort(NONE); // Output port.

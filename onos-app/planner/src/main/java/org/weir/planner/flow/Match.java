@@ -2,6 +2,7 @@ package org.weir.planner.flow;
 
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
+import com.google.common.primitives.Longs;
 import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.util.Arrays;
@@ -20,6 +21,10 @@ public final class Match {
     public static final int TCP = 6;
     public static final int UDP = 17;
     public static final int ICMPV6 = 58;
+    public static final int NEIGHBOR_SOLICITATION = 135;
+    public static final int NEIGHBOR_ADVERTISEMENT = 136;
+
+    static final int VLAN_PRESENT = 0x1000;
 
     private static final class Masked {
         final byte[] value;
@@ -67,6 +72,27 @@ public final class Match {
 
     public Match with(Oxm field, long value) {
         return with(field, field.bytes(value));
+    }
+
+    /** Matches some more bits of a field of eight bytes. */
+    public Match and(Oxm field, long value, long mask) {
+        Masked known = fields.get(field);
+        return known == null
+                ? with(field, value, mask)
+                : with(
+                        field,
+                        value | Longs.fromByteArray(known.value),
+                        mask | Longs.fromByteArray(known.mask));
+    }
+
+    public Match inVlan(int vlan) {
+        return with(Oxm.VLAN_VID, VLAN_PRESENT | vlan);
+    }
+
+    public Match fromHost(InetAddress address) {
+        boolean ipv6 = address instanceof Inet6Address;
+        return with(Oxm.ETH_TYPE, ipv6 ? IPV6 : IPV4)
+                .with(ipv6 ? Oxm.IPV6_SRC : Oxm.IPV4_SRC, address.getAddress());
     }
 
     public Match toHost(InetAddress address) {

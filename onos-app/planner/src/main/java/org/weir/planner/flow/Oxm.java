@@ -8,6 +8,8 @@ import java.util.Arrays;
 /** Fields of OpenFlow and of Open vSwitch. Each comes after its prerequisites. */
 public enum Oxm {
     IN_PORT(0, 4),
+    TUNNEL_DST(Family.NXM, 32, 4),
+    VLAN_TCI(Family.OPENFLOW_1_0, 4, 2),
     METADATA(2, 8),
     ETH_DST(3, 6),
     ETH_SRC(4, 6),
@@ -41,6 +43,7 @@ public enum Oxm {
     public static final int NICIRA = 0x2320;
 
     private static final class Family {
+        static final int OPENFLOW_1_0 = 0x0000;
         static final int NXM = 0x0001;
         static final int ERICSSON = 0x1000;
         static final int BASIC = 0x8000;

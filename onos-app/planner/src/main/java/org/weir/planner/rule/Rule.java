@@ -82,14 +82,14 @@ public final class Rule {
     }
 
     void checkTable() {
-        if (table > LAST_TABLE || (table >= Tables.EDGE && table <= Tables.LABEL)) {
+        if (table > LAST_TABLE || (table >= Tables.FIRST && table <= Tables.LABEL)) {
             throw Json.bad(
                     "table_id",
                     table,
                     "at most "
                             + LAST_TABLE
                             + ", and none of Weir's "
-                            + Tables.EDGE
+                            + Tables.FIRST
                             + " to "
                             + Tables.LABEL);
         }

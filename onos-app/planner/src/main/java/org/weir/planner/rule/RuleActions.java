@@ -12,6 +12,7 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import javax.annotation.Nullable;
 import org.weir.api.Json;
+import org.weir.api.Slice;
 import org.weir.api.WeirException;
 import org.weir.language.plan.NextHop;
 import org.weir.planner.Network;
@@ -182,7 +183,8 @@ final class RuleActions {
         if (field != Oxm.IPV4_DST && field != Oxm.IPV6_DST) {
             steps.add(actions -> actions.set(field, value));
         } else if (redirection == null) {
-            redirection = new NextHop(InetAddresses.forString(node.asText().strip()), 0);
+            redirection =
+                    new NextHop(InetAddresses.forString(node.asText().strip()), 0, Slice.DEFAULT);
             steps.add((Redirect) actions -> actions.set(field, value));
         } else {
             throw WeirException.invalid("a rule can set the destination address only once");

@@ -42,6 +42,7 @@ final class ConfigurationTree {
                     Iterables.removeIf(limits, limit -> limit.asLong() == 0);
                     Shapes.entryOf(weir, "capacity").put("device", device).setAll(limits);
                 });
+        FacilityTree.write(configuration.facilities, weir);
         return weir;
     }
 
@@ -110,7 +111,8 @@ final class ConfigurationTree {
                         unedited.path("rule"),
                         before.rules,
                         ConfigurationTree::readRule),
-                capacities);
+                capacities,
+                FacilityTree.read(edited));
     }
 
     private static <T> Map<String, T> readList(

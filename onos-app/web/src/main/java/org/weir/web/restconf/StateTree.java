@@ -3,12 +3,16 @@ package org.weir.web.restconf;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.weir.api.Configuration;
+import org.weir.api.Facility;
+import org.weir.api.FacilityStatus;
 import org.weir.api.RuleStatus;
 import org.weir.api.Statistics;
 import org.weir.api.WeirException;
@@ -43,6 +47,11 @@ final class StateTree {
         if (shows("rule")) {
             addTests(tree.path("rule"), configuration);
         }
+        for (Facility kind : Facility.values()) {
+            if (shows(kind.toString())) {
+                addStatuses(tree.path(kind.toString()), kind);
+            }
+        }
         if (shows("network")) {
             tree.with("network").setAll(Shapes.of(weir.network()));
             tree.with("network")
@@ -54,7 +63,9 @@ final class StateTree {
                                             "silent",
                                             statistics.get().silent,
                                             "moves",
-                                            weir.moves())));
+                                            weir.moves(),
+                                            "actions",
+                                            weir.actions())));
         }
     }
 
@@ -69,6 +80,21 @@ final class StateTree {
                 each ->
                         entry.withArray("operator")
                                 .add(Shapes.of(each).<ObjectNode>without("pipeline")));
+    }
+
+    private void addStatuses(JsonNode entries, Facility kind) {
+        Map<String, FacilityStatus> statuses =
+                Maps.uniqueIndex(weir.facilities(kind), each -> each.name);
+        for (JsonNode entry : entries) {
+            Optional.ofNullable(statuses.get(entry.path("name").asText()))
+                    .ifPresent(
+                            status ->
+                                    ((ObjectNode) entry)
+                                            .set(
+                                                    "status",
+                                                    Shapes.of(status)
+                                                            .without(List.of("name", "settings"))));
+        }
     }
 
     private void addTests(JsonNode rules, Configuration configuration) {

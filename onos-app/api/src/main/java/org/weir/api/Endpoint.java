@@ -1,4 +1,4 @@
-package org.weir.language.plan;
+package org.weir.api;
 
 import com.google.common.net.InetAddresses;
 import java.net.Inet6Address;
@@ -51,6 +51,7 @@ public final class Endpoint {
         return address.hashCode() * 31 + port;
     }
 
+    @com.fasterxml.jackson.annotation.JsonValue
     @Override
     public String toString() {
         return InetAddresses.toUriString(address) + ":" + port;

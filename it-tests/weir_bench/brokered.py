@@ -16,7 +16,7 @@ from .frames import BROKER, CONSUMER, CONSUMER_PORT
 _THROUGH_WEIR, _THROUGH_BROKER = 9871, 9872
 
 
-class Detour:
+class Brokered:
     def __init__(self, lab: Lab, cleanup: ExitStack) -> None:
         self._lab = lab
         self._folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
@@ -31,12 +31,13 @@ class Detour:
         outbox = cleanup.enter_context(broker.udp_socket())
         outbox.connect(self._consumer.getsockname())
         inbox = sockets.bound(cleanup, broker.udp_socket(), (broker.address, _THROUGH_BROKER))
-        sockets.start_broker(cleanup, inbox, outbox, 0)
+        sockets.start_broker(cleanup, inbox, outbox, 0, sockets.HOSTS_CORE)
 
         name = f"bench-{os.getpid()}"
         lab.controller.api.apply(
             name,
-            f"@Source(address = '{broker.address}:{_THROUGH_WEIR}') create schema T(k long, v double);"
+            f"@Source(address = '{broker.address}:{_THROUGH_WEIR}')"
+            " create schema T(k long, v double);"
             f"@Sink(address = '{consumer.address}:{CONSUMER_PORT}') select * from T(v > 0)",
         )
         cleanup.callback(lab.controller.api.remove, name)
