@@ -23,6 +23,8 @@ _MAKING = threading.Lock()  # The engine's targets share their objects.
 
 # The engine and the generators build without Open vSwitch, so they cannot call these wrappers.
 _CHECKPATCH_EXCEPTIONS = {
+    ("../it-tests/load/dpdk-load.c", "Use xstrdup() in place of strdup()"),
+    ("../it-tests/load/stream.c", "Use xcalloc() in place of calloc()"),
     ("engine/support.c", "Use xcalloc() in place of calloc()"),
     ("engine/support.c", "Use ovs_abort() in place of abort()"),
     ("engine/tests/rig.c", "Use ovs_abort() in place of abort()"),

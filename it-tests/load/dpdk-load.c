@@ -1,6 +1,6 @@
 /* A producer on DPDK's first port, and a consumer on its second.
  *
- * Each line of standard input asks for a run: "SECONDS replay INPUT OUTPUT", or
+ * Each line of standard input asks for a run: "SECONDS replay INPUT OUTPUT",
  * "SECONDS text KEYS PORT" or the same with "binary".  A stream goes on where
  * its last run ended.  The reply is the frames that were sent, the seconds
  * until the last result had come, and the share of that time in which the

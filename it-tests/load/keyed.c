@@ -134,7 +134,7 @@ keyed_take(struct stream *stream, const uint8_t *bytes, size_t size,
         double right = base_cents(key) + (BATCH - 1) / 2.0 * CENTS_A_ROUND;
 
         if (!stream->n_owed-- || *p != '\n'
-            || !(fabs(mean * 100 - right) < 1e-6)) {
+            || !(fabs(mean * 100 - right) < 0.000001)) {
             fail("the mean of key %u is wrong", key);
         }
     }

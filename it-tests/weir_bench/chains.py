@@ -81,7 +81,7 @@ class _Chain:
 
 def run() -> list[Figure]:
     with (
-        lab.borrowed(dpdk=sockets.HAS_CORE_TO_POLL) as network,
+        sockets.polling_lab() as network,
         ExitStack() as cleanup,
         progress("Measuring chains"),
     ):

@@ -71,7 +71,7 @@ def _costs() -> list[Figure]:
 
 
 def _time_to_detour(network: lab.Lab, scrubber: Scrubber) -> float:
-    """Counts from the first packet of the flood, so it includes the query's own 100 ms."""
+    """Counts from the first packet of the flood, so it includes the wait for the batch's end."""
     scrubber.first_time = None
     to = (network.hosts[2].address, 9000)
     with closing(Producer(network.hosts[1], to, str, 5000)) as flood:

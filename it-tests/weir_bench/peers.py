@@ -11,7 +11,6 @@ from pathlib import Path
 from weir_build import java
 from weir_build.steps import progress
 from weir_build.switch import build_patched
-from weir_lab import lab
 
 from . import sockets
 from .brokered import Brokered
@@ -109,7 +108,7 @@ def _rates() -> dict[str, list[float]]:
 
 def _latencies() -> list[Figure]:
     with (
-        lab.borrowed(dpdk=sockets.HAS_CORE_TO_POLL) as network,
+        sockets.polling_lab() as network,
         ExitStack() as cleanup,
         progress("Measuring latency"),
     ):

@@ -2,17 +2,17 @@
 
 import socket
 import subprocess
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from weir_client import udp
+from weir_lab import lab
 
 from .cases import Case
 from .processes import CORES, launch, load_program, numbers_in, on_core
 
-# With a second core, the lab's switch polls on the last one, and all hosts share the first.
-HAS_CORE_TO_POLL = len(CORES) >= 2
 HOSTS_CORE = CORES[0]
 
 
@@ -27,6 +27,17 @@ class Run(NamedTuple):
     @property
     def rate(self) -> float:
         return self.datagrams / self.seconds
+
+
+@contextmanager
+def polling_lab() -> Iterator[lab.Lab]:
+    """For latency.  Its switch polls on the last core without a rest, if hosts have another."""
+    with lab.borrowed(dpdk=len(CORES) >= 2) as network:
+        network.switches[1].allow_sleep(False)
+        try:
+            yield network
+        finally:
+            network.switches[1].allow_sleep(True)
 
 
 def bound(cleanup: ExitStack, unbound: socket.socket, address: tuple[str, int]) -> socket.socket:

@@ -97,10 +97,14 @@ class Switch(Node):
             "dpdk-init": "true",
             "dpdk-extra": f"--no-pci --no-telemetry {memory} -m {_DPDK_MEGABYTES}",
             "pmd-cpu-mask": f"{1 << cores[-self.number % len(cores)]:x}",
-            "pmd-maxsleep": "500",  # Microseconds.  Idle, it leaves its core to the others.
         }
         pairs = (f'other_config:{key}="{value}"' for key, value in settings.items())
         self.run("ovs-vsctl", "--timeout=50", "--no-wait", "set", "Open_vSwitch", ".", *pairs)
+        self.allow_sleep(True)
+
+    def allow_sleep(self, is_allowed: bool) -> None:
+        """An idle PMD thread then leaves its core to the others, for up to 500 us."""
+        self._vsctl(f"--no-wait set Open_vSwitch . other_config:pmd-maxsleep={500 * is_allowed}")
 
     def launch(self) -> None:
         (self.folder / f"{self.name}.mgmt").unlink(missing_ok=True)

@@ -87,7 +87,7 @@ struct weir_value weir_tally_result(const struct weir_tally *,
 /* Whether it keeps no string, no distinct values and no sketch. */
 bool weir_aggregate_is_plain(const struct weir_aggregate *);
 
-/* Enters each row's value into tally 'index' of that row's, for a plain one. */
+/* Enters each row's value into that row's tally 'index', which is plain. */
 void weir_tallies_enter(struct weir_tally *const[], size_t index,
                         const struct weir_aggregate *, struct weir_vector,
                         weir_rows);

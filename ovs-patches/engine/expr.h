@@ -33,7 +33,7 @@ struct weir_expr {
     const struct weir_step *steps;
     struct weir_operand result;
 
-    /* Set where it compares a field with a constant, and so needs no column. */
+    /* Set where it compares a field with a constant, and needs no column. */
     weir_sieve_func *sieve;
 };
 

@@ -88,8 +88,8 @@ parse_ipv6(const uint8_t *p, ptrdiff_t size, struct headers *h)
     int32_t next = p[6];
 
     h->addresses = p + 8;
-    for (int i = 0; i < MAX_EXTENSIONS && is_extension(next) && at + 8 <= total;
-         i++) {
+    for (int i = 0;
+         i < MAX_EXTENSIONS && is_extension(next) && at + 8 <= total; i++) {
         const uint8_t *extension = p + at;
 
         at += (next != IPPROTO_FRAGMENT ? 8 + 8 * extension[1]

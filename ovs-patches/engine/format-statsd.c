@@ -253,12 +253,12 @@ cut_plain(struct weir_text line, const char **colon, const char **bar)
     }
     *colon = line.start + __builtin_ctzll(marks);
     *bar = line.start + __builtin_ctzll(marks & (marks - 1));
-    return (**colon == ':' && **bar == '|' && *line.start != '_'
+    return ((*colon)[0] == ':' && (*bar)[0] == '|' && *line.start != '_'
             && *colon > line.start && *bar > *colon + 1
             && *bar + 1 < line.end);
 }
 
-/* Such a line has no tag, and the rate 1.  Sets and signs take the long way. */
+/* Such a line has no tag, and the rate 1.  Sets and signs go the long way. */
 static WEIR_HOT weir_rows
 statsd_decode_plain(const struct weir_framing *framing WEIR_UNUSED,
                     const struct weir_record records[], weir_rows rows,

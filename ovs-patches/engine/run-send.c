@@ -13,7 +13,7 @@
 static uint64_t
 weigh(uint64_t lot, double weight)
 {
-    double share = ((double) (lot >> 12) + 0.5) * 0x1p-52;
+    double share = ((double) (lot >> 12) + 0.5) / (UINT64_C(1) << 52);
 
     return weir_real(weight / -log(share)).i;
 }

@@ -78,7 +78,7 @@ weir_first_lowest(uint64_t word)
     return word;
 }
 
-/* Returns up to 8 of 'len' bytes, the first lowest, and anything above them. */
+/* Returns up to 8 of 'len' bytes, the first lowest, and anything above. */
 static inline WEIR_LOADS_AROUND uint64_t
 weir_load_word(const char *p, size_t len)
 {
@@ -91,7 +91,7 @@ weir_load_word(const char *p, size_t len)
 
 /* The following take words whose bytes have had '0' taken off, by xor. */
 
-/* Sets the top bit of each byte that is no digit, and perhaps of later ones. */
+/* Sets the top bit of each byte that is no digit, and maybe of later ones. */
 static inline uint64_t
 weir_non_digits(uint64_t word)
 {

@@ -120,7 +120,7 @@ bool weir_graph_describe_id(const struct weir_graph *, uint64_t id,
 /* The OpenFlow table in which the results of a source start. */
 uint8_t weir_source_table(const struct weir_node *);
 
-/* Whether its "datagrams" are whole Ethernet frames, which it never changes. */
+/* Whether its "datagrams" are whole frames, which it never changes. */
 bool weir_source_takes_frames(const struct weir_node *);
 
 /* State. */

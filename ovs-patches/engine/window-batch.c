@@ -1,6 +1,6 @@
 /* The short way into a "window", for the events that only add to the tallies
  * of an open batch.  It allocates nothing and starts no update.  All of a
- * chunk's groups are looked up together, so that their cache misses overlap. */
+ * chunk's groups are looked up together, so their cache misses overlap. */
 
 #include "window.h"
 

@@ -77,7 +77,7 @@ class PlannerTest {
         assertThat(text(operators(2, SCHEMA + FILTER)))
                 .containsExactly(
                         "(decode (format csv) (size 3) (fields (string (at 0)) (long (at 1)) -))",
-                        "(encode (format json) (columns (key \"k\" (field 0 string))) (to \"10.0.0.3:9000\") (mtu 1500) (from \"169.254.87.69:9870\"))",
+                        "(encode (format json) (columns (key \"k\" (field 0 string))) (to \"10.0.0.3:9000\") (from \"169.254.87.69:9870\") (mtu 1500))",
                         "(select (where (> (field 1 long) (long 1))) (columns (field 0 string)))",
                         "(source (format csv) (table 202) (separator \",\"))");
         assertThat(operators(1, SCHEMA + FILTER)).isEqualTo(operators(2, SCHEMA + FILTER));
