@@ -284,6 +284,7 @@
     <profile>
       <id>oracle</id>
       <modules>
+        <module>it-tests/fuzz</module>
         <module>it-tests/oracle</module>
         <module>it-tests/peers</module>
         <module>it-tests/placement</module>

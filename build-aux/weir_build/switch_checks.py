@@ -161,20 +161,6 @@ def build_replay() -> None:
     make_engine("replay", "replay")
 
 
-def fuzz(seconds_each: int) -> str:
-    if seconds_each < 1:
-        raise WeirError("Fuzzing needs at least 1 s for each target.")  # To libFuzzer 0 is forever.
-    n_targets = len(list((_ENGINE / "tests/seeds").iterdir()))
-    with progress(f"Fuzzing {n_targets} targets for {seconds_each} s each"):
-        output = make_engine(
-            "fuzz", "fuzz", f"SECONDS_EACH={seconds_each}", timeout=900 + n_targets * seconds_each
-        )
-    runs = [int(n) for n in re.findall(r"^Done (\d+) runs", output, re.MULTILINE)]
-    if len(runs) != n_targets:
-        raise WeirError(f"Only {len(runs)} of {n_targets} fuzz targets ran: see build/logs.")
-    return f"no findings: {len(runs)} fuzz targets, {sum(runs):,} inputs"
-
-
 def _upstream_ranges(tree: Path) -> list[str]:
     listing = run_logged("upstream-list", ["./testsuite", "--list"], cwd=tree / "tests")
     tests = re.findall(r"^ *(\d+): (\S+)\.at:", listing, re.MULTILINE)

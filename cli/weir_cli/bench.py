@@ -21,6 +21,7 @@ _BENCHMARKS = (
     "chains",
     "packets",
 )
+_LONG = ("soak",)
 _VERDICTS = {True: "met", False: "MISSED", None: ""}
 
 
@@ -50,6 +51,8 @@ def _bench(arguments: Arguments) -> None:
 
 def add_commands(commands: Commands) -> None:
     parser = command(commands, "bench", _bench)
-    parser.add_argument("name", nargs="?", choices=_BENCHMARKS, help="default: all")
+    parser.add_argument(
+        "name", nargs="?", choices=_BENCHMARKS + _LONG, help="default: all but soak"
+    )
     parser.add_argument("--charts", metavar="FOLDER", type=Path, help="also draw the ratios")
     add_json(parser)

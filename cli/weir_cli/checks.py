@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 
-from weir_build import checks, packages, switch_checks
+from weir_build import checks, fuzzing, packages, switch_checks
 from weir_build.steps import progress, say
 from weir_client.errors import WeirError
 from weir_lab import lab
@@ -26,10 +26,11 @@ _PARTS: dict[str, Callable[[bool], str]] = {
     "interfaces": lambda _: checks.lint_interfaces(),
     "client": lambda _: checks.pytest("cli/tests"),
     "java": checks.test_java,
+    "fuzz-epl": lambda full: fuzzing.fuzz_language(_FUZZ_SECONDS[full]),
     "end-to-end": lambda _: _end_to_end(),
     "switch": switch_checks.test_switch,
     "engine": lambda _: switch_checks.test_engine(),
-    "fuzz": lambda full: switch_checks.fuzz(_FUZZ_SECONDS[full]),
+    "fuzz": lambda full: fuzzing.fuzz_switch(_FUZZ_SECONDS[full]),
     "c-lint": lambda _: switch_checks.lint(),
 }
 _IN_C = ("switch", "engine", "fuzz", "c-lint")

@@ -1,7 +1,9 @@
-"""capacity, rule, rules, export and import."""
+"""capacity, rule, rules, export, import and purge."""
 
 import json
+import sys
 
+from weir_client.errors import WeirError
 from weir_client.files.text import read_text
 
 from .options import Arguments, Commands, add_onos, add_switch, command, faults_in, onos
@@ -55,6 +57,20 @@ def _import(arguments: Arguments) -> None:
         print_json(configuration)
 
 
+def _purge(arguments: Arguments) -> None:
+    """Remove all that is configured, with its state, and clean the switches."""
+    if sys.stdin.isatty() and not arguments.yes:
+        print("Remove all pipelines and their state? [y/N] ", end="", file=sys.stderr, flush=True)
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            raise WeirError("Nothing was removed.")
+    outcome = onos(arguments).purge()
+    if arguments.json:
+        print_json(outcome)
+    else:
+        for device in outcome["absent"]:
+            print(f"{device} is cleaned when it connects.")
+
+
 def add_commands(commands: Commands) -> None:
     capacity = command(commands, "capacity", _capacity)
     add_switch(capacity)
@@ -69,5 +85,7 @@ def add_commands(commands: Commands) -> None:
     importing = command(commands, "import", _import)
     importing.add_argument("file", metavar="FILE")
     importing.add_argument("--replace", action="store_true", help="remove what it does not have")
-    for parser in (capacity, rule, rules, export, importing):
+    purge = command(commands, "purge", _purge)
+    purge.add_argument("--yes", action="store_true", help="do not ask, even at a terminal")
+    for parser in (capacity, rule, rules, export, importing, purge):
         add_onos(parser)

@@ -6,7 +6,6 @@ import shutil
 import signal
 
 from weir_client.errors import WeirError
-from weir_client.onos import LAB_URL
 from weir_lab import faults, lab
 from weir_lab.switch import TUNNEL_PORTS, UNDERLAY
 from weir_lab.topology import TOPOLOGIES, underlay_address
@@ -17,7 +16,12 @@ from .output import print_json, print_table
 
 def _describe(running: lab.Lab) -> None:
     print(f"The lab is up: {running.shape}{', with DPDK' if running.dpdk else ''}.")
-    details = {running.controller.name: f"{LAB_URL} and ssh port 8101, as onos with password rocks"}
+    details = {
+        each.name: f"{each.api.url} and ssh port {each.ssh_port}, as onos with password rocks"
+        for each in running.controllers
+    }
+    if running.storage:
+        details[running.storage.name] = "Atomix"
     for number, switch in running.switches.items():
         ports = enumerate(running.topology.ports(number), 1)
         details[switch.name] = "ports " + " ".join(f"{port}:{peer}" for port, peer in ports)
@@ -37,7 +41,7 @@ def _describe(running: lab.Lab) -> None:
 
 def _up(arguments: Arguments) -> None:
     """Start switches, hosts and ONOS on this machine, and wait until they are ready."""
-    _describe(lab.up(arguments.topology, arguments.dpdk))
+    _describe(lab.up(arguments.topology, arguments.dpdk, arguments.controllers))
 
 
 def _down(_arguments: Arguments) -> None:
@@ -93,6 +97,11 @@ def _controller(arguments: Arguments) -> None:
     act(lab.require(), arguments.node)
 
 
+def _management(arguments: Arguments) -> None:
+    """Cut a switch, or a node of a cluster, off the management network, or mend that."""
+    faults.set_management(lab.require(), arguments.node, arguments.state == "up")
+
+
 def add_commands(commands: Commands) -> None:
     parser = commands.add_parser("lab", help="Run a network of real switches on this machine.")
     actions = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
@@ -101,6 +110,7 @@ def add_commands(commands: Commands) -> None:
         "topology", nargs="?", default="single", help=f"{', '.join(TOPOLOGIES)} or a file"
     )
     up.add_argument("--dpdk", action="store_true", help="use DPDK ports and a PMD thread")
+    up.add_argument("--controllers", type=int, choices=(1, 2, 3), default=1, help="nodes of ONOS")
     command(actions, "down", _down)
     add_json(command(actions, "status", _status))
     run = command(actions, "exec", _exec)
@@ -109,6 +119,9 @@ def add_commands(commands: Commands) -> None:
     link = command(actions, "link", _link)
     link.add_argument("switches", metavar="SWITCH", nargs=2)
     link.add_argument("state", choices=("up", "down"))
+    management = command(actions, "management", _management)
+    management.add_argument("node", metavar="NODE", help="such as s1 or c2")
+    management.add_argument("state", choices=("up", "down"))
     for name, act in (("switch", _switch), ("controller", _controller)):
         fault = command(actions, name, act)
         fault.add_argument("node", metavar=name.upper(), help=f"such as {name[0]}1")

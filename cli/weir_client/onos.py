@@ -153,6 +153,9 @@ class Onos:
     def configure(self, text: str, replace: bool) -> Any:
         return self.request("PUT" if replace else "POST", "weir/v1/configuration", text.encode())
 
+    def purge(self) -> Any:
+        return self.request("POST", "weir/v1/purge")
+
     def trace(self, name: str, event: str, **options: object) -> Any:
         query = urlencode({"event": event, **options}, errors="replace")
         return self.request("GET", f"{_pipeline(name)}/trace?{query}")

@@ -4,9 +4,14 @@ import pytest
 from network import Network, tunnel
 
 from weir_build.steps import ROOT
-from weir_lab import lab, topology_file
+from weir_lab import lab
 
-SHAPES = ("net", "dpdk_net", "ring", "sites", "tree")
+SHAPES = ("net", "dpdk_net", "ring", "sites", "tree", "cluster")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--fault-seconds", type=int, default=0, help="the fault run's least length")
+    parser.addoption("--fault-seed", type=int, default=1)
 
 
 def pytest_collection_modifyitems(items):
@@ -18,11 +23,11 @@ def pytest_collection_modifyitems(items):
 def labs():
     """Starts a lab of the shape that a test asks for, and keeps it for the next test."""
 
-    def of_shape(shape, dpdk):
+    def of_shape(shape, dpdk, n_controllers=1):
         running = lab.find()
-        if running and (running.topology, running.dpdk) != (topology_file.find(shape), dpdk):
+        if running and not running.is_like(shape, dpdk, n_controllers):
             lab.down()
-        return lab.up(shape, dpdk)
+        return lab.up(shape, dpdk, n_controllers)
 
     borrowed = lab.find()
     yield of_shape
@@ -58,4 +63,10 @@ def sites(labs):
 @pytest.fixture
 def tree(labs):
     with contextlib.closing(Network(labs("fat-tree", False))) as network:
+        yield network
+
+
+@pytest.fixture
+def cluster(labs):
+    with contextlib.closing(Network(labs("leaf-spine", False, 3))) as network:
         yield network

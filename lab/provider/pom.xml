@@ -13,7 +13,23 @@
   <packaging>bundle</packaging>
   <description>Stands in for ONOS's OpenFlow providers and forwarding, which are not published</description>
 
+  <properties>
+    <atomix.version>3.1.9</atomix.version>
+  </properties>
+
   <dependencies>
+    <dependency>
+      <groupId>io.atomix</groupId>
+      <artifactId>atomix</artifactId>
+      <version>${atomix.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.atomix</groupId>
+      <artifactId>atomix-raft</artifactId>
+      <version>${atomix.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.onosproject</groupId>
       <artifactId>onos-api</artifactId>
@@ -52,6 +68,8 @@
         <artifactId>maven-bundle-plugin</artifactId>
         <configuration>
           <instructions>
+            <!-- The storage node runs outside Karaf. -->
+            <Import-Package>!io.atomix.*,*</Import-Package>
             <Export-Package>!*</Export-Package>
           </instructions>
         </configuration>

@@ -1,6 +1,8 @@
-"""The lab's ONOS."""
+"""One node of the lab's ONOS."""
 
 import contextlib
+import ipaddress
+import json
 import os
 import shutil
 import socket
@@ -13,9 +15,10 @@ from weir_client.errors import WeirError
 from weir_client.onos import Onos
 from weir_client.waiting import wait_until
 
+from . import storage
 from .nodes import Node
 
-MANAGEMENT_ADDRESS = "172.31.0.254"
+MANAGEMENT_ADDRESS = "172.31.0.254"  # Of c1.  Those of the others lie just below it.
 PORTS = {8181: "REST", 8101: "the Karaf shell"}
 APP = "org.weir"
 
@@ -24,7 +27,7 @@ _OPENED = (
     "java.io java.lang java.lang.invoke java.net java.nio java.time java.util java.util.concurrent"
     " java.util.concurrent.atomic java.util.concurrent.locks sun.nio.ch"
 )
-_JAVA_OPTIONS = [
+JAVA_OPTIONS = [
     "-Xms256m",
     "-Xmx1g",
     "-XX:+UseSerialGC",
@@ -33,14 +36,16 @@ _JAVA_OPTIONS = [
     *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in _OPENED.split()),
 ]
 _BOOT_SECONDS = 300
+_CLUSTER_PORT = 9876
 
 
 @contextlib.contextmanager
-def listeners() -> Iterator[list[socket.socket]]:
-    """Takes the lab's ports on this machine's loopback."""
+def listeners(number: int = 1) -> Iterator[list[socket.socket]]:
+    """Takes a node's ports on this machine's loopback."""
     with contextlib.ExitStack() as stack:
         taken = []
-        for port, use in PORTS.items():
+        for first, use in PORTS.items():
+            port = first + number - 1
             try:
                 taken.append(stack.enter_context(socket.create_server(("127.0.0.1", port))))
             except OSError:
@@ -50,10 +55,13 @@ def listeners() -> Iterator[list[socket.socket]]:
 
 
 class Controller(Node):
-    def __init__(self) -> None:
-        super().__init__("c1")
+    def __init__(self, number: int = 1) -> None:
+        super().__init__(f"c{number}")
+        self.number = number
+        self.address = str(ipaddress.ip_address(MANAGEMENT_ADDRESS) + 1 - number)
         self.karaf = self.folder / "karaf"
-        self.api = Onos()
+        self.rest_port, self.ssh_port = (first + number - 1 for first in PORTS)
+        self.api = Onos(f"http://127.0.0.1:{self.rest_port}")
 
     def environment(self) -> dict[str, str]:
         inherited = {
@@ -64,22 +72,30 @@ class Controller(Node):
         return {
             **inherited,
             "JAVA_HOME": str(java.home()),
-            "JAVA_OPTS": " ".join(_JAVA_OPTIONS),
+            "JAVA_OPTS": " ".join(JAVA_OPTIONS),
             "KARAF_EXEC": "exec",
-            "ONOS_IP": MANAGEMENT_ADDRESS,
+            "ONOS_IP": self.address,
         }
 
-    def configure(self, outside: list[socket.socket]) -> None:
-        self.ip("link add management type bridge")
-        self.ip(f"address add {MANAGEMENT_ADDRESS}/24 dev management")
-        self.ip("link set management up")
+    def configure(self, outside: list[socket.socket], is_clustered: bool = False) -> None:
         shutil.copytree(onos.KARAF, self.karaf)
         shutil.copy(java.LAB_PROVIDER, self.karaf / "deploy")
         for name in ("apps", "config"):
             (self.folder / name).mkdir()
+        if is_clustered:
+            self._join_cluster()
         files = [each.fileno() for each in outside]
         relay = Path(__file__).with_name("relay.py")
-        self.start("relay", [sys.executable, "-I", relay, *map(str, files)], files)
+        pairs = (f"{file}:{port}" for file, port in zip(files, PORTS, strict=True))
+        self.start("relay", [sys.executable, "-I", relay, *pairs], files)
+
+    def _join_cluster(self) -> None:
+        cluster = {
+            "name": storage.CLUSTER,
+            "node": {"id": self.name, "ip": self.address, "port": _CLUSTER_PORT},
+            "storage": [{"id": "storage", "ip": storage.ADDRESS, "port": storage.PORT}],
+        }
+        (self.folder / "config/cluster.json").write_text(json.dumps(cluster))
 
     def launch(self) -> None:
         self.start("onos", [self.karaf / "bin/karaf", "server"])
@@ -91,7 +107,7 @@ class Controller(Node):
             self.check_alive("onos")
             log = self.karaf / "data/log/karaf.log"
             if log.exists() and b"Error installing boot features" in log.read_bytes():
-                raise WeirError("ONOS cannot install its bundles: see c1-karaf.log.")
+                raise WeirError(f"ONOS cannot install its bundles: see {self.name}-karaf.log.")
             with contextlib.suppress(WeirError):
                 return condition()
             return False
@@ -101,8 +117,11 @@ class Controller(Node):
     def wait_for_weir(self) -> None:
         self.wait_for(lambda: self.api.pipelines() is not None, "start Weir")
 
-    def install_weir(self) -> None:
+    def wait_for_onos(self) -> None:
         self.wait_for(lambda: self.api.request("GET", "v1/applications"), "start")
+
+    def install_weir(self) -> None:
+        self.wait_for_onos()
         archive = java.APP.read_bytes()
         self.api.request(
             "POST", "v1/applications?activate=true", archive, "application/octet-stream"

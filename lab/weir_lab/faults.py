@@ -2,6 +2,7 @@
 
 from weir_client.errors import WeirError
 
+from .controller import Controller
 from .lab import Lab
 from .switch import Switch
 
@@ -35,19 +36,28 @@ def start_switch(lab: Lab, name: str) -> None:
     lab.wait_until_ready()
 
 
-def _check_controller(lab: Lab, name: str) -> None:
-    if lab.node(name) is not lab.controller:
+def _controller(lab: Lab, name: str) -> Controller:
+    node = lab.node(name)
+    if not isinstance(node, Controller):
         raise WeirError(f"{name} is no controller.")
+    return node
 
 
 def kill_controller(lab: Lab, name: str) -> None:
-    _check_controller(lab, name)
-    lab.controller.kill("onos")
+    _controller(lab, name).kill("onos")
 
 
 def start_controller(lab: Lab, name: str) -> None:
-    _check_controller(lab, name)
-    if not lab.controller.pid("onos"):
-        lab.controller.launch()
-    lab.controller.wait_for_weir()
+    controller = _controller(lab, name)
+    if not controller.pid("onos"):
+        controller.launch()
+    controller.wait_for_weir()
     lab.wait_until_ready()
+
+
+def set_management(lab: Lab, name: str, up: bool) -> None:
+    """Cuts a switch, or a node of a cluster, off all controllers.  No connection is told."""
+    node = lab.node(name)
+    if not isinstance(node, Switch | Controller) or node is lab.hub:
+        raise WeirError(f"{name} is neither a switch nor a node of a cluster.")
+    lab.hub.ip(f"link set {name} {'master management' if up else 'nomaster'}")

@@ -14,56 +14,78 @@ from pathlib import Path
 from weir_build import java, onos, packages, switch
 from weir_build.steps import BUILD, progress, say
 from weir_client.errors import WeirError
+from weir_client.onos import Onos
 from weir_client.waiting import wait_until
 
-from . import topology_file
-from .controller import Controller, listeners
+from . import storage, topology_file
+from .controller import JAVA_OPTIONS, Controller, listeners
 from .host import Host
 from .nodes import HOME, NAMESPACES, Node, run
+from .storage import Storage
 from .switch import UNDERLAY, Switch
 from .topology import Topology, device_id
 
 # Written before anything else is made, so that `down` can finish after any crash.
 _RECORD = HOME / "lab.json"
 _LOCKS = Path("/run/lock")
+_CONNECTION = ("connection_mode=out-of-band", "max_backoff=1000")
 
 
 class Lab:
-    def __init__(self, shape: str, dpdk: bool, topology: Topology) -> None:
+    def __init__(self, shape: str, dpdk: bool, topology: Topology, n_controllers: int = 1) -> None:
         self.shape = shape
         self.dpdk = dpdk
         self.mtu = 1500 if dpdk else 9000  # DPDK's driver for veth ports takes no jumbo frames.
         self.topology = topology
-        self.controller = Controller()
+        self.controllers = [Controller(number) for number in range(1, n_controllers + 1)]
+        self.storage = Storage() if n_controllers > 1 else None
         self.switches = {
             number: Switch(number, stock=number in topology.stock) for number in topology.switches
         }
         self.hosts = {number: Host(number) for number in self.topology.hosts}
         self.nodes: dict[str, Node] = {
             node.name: node
-            for node in (self.controller, *self.switches.values(), *self.hosts.values())
+            for node in (*self.controllers, *self.switches.values(), *self.hosts.values())
         }
+        if self.storage:
+            self.nodes[self.storage.name] = self.storage
         if topology.underlay:
             self.nodes[UNDERLAY] = Node(UNDERLAY)
+
+    @property
+    def controller(self) -> Controller:
+        """The first one that runs, if any does."""
+        return next((each for each in self.controllers if each.pid("onos")), self.controllers[0])
+
+    @property
+    def hub(self) -> Node:
+        """It holds the bridge of the management network, with a port named after each node."""
+        return self.storage or self.controllers[0]
 
     def node(self, name: str) -> Node:
         if name not in self.nodes:
             raise WeirError(f"The lab has no node {name!r}, only {', '.join(self.nodes)}.")
         return self.nodes[name]
 
+    def is_like(self, shape: str, dpdk: bool, n_controllers: int) -> bool:
+        wanted = topology_file.find(shape), dpdk, n_controllers
+        return (self.topology, self.dpdk, len(self.controllers)) == wanted
+
     def running(self) -> dict[str, bool]:
         """Says for each node whether it is up."""
         state = {name: node.exists() for name, node in self.nodes.items()}
-        state[self.controller.name] &= all(map(self.controller.pid, ("onos", "relay")))
+        for controller in self.controllers:
+            state[controller.name] &= all(map(controller.pid, ("onos", "relay")))
+        if self.storage:
+            state[self.storage.name] &= bool(self.storage.pid("atomix"))
         for each in self.switches.values():
             state[each.name] &= bool(each.pid("ovs-vswitchd"))
         return state
 
-    def start(self, outside: list[socket.socket]) -> None:
+    def start(self, outside: list[list[socket.socket]]) -> None:
         for node in self.nodes.values():
             node.create()
-        self.controller.configure(outside)
-        self.controller.launch()
+        self._start_controllers(outside)
         for each in self.switches.values():
             self._wire(each)
         if self.topology.underlay:
@@ -76,10 +98,49 @@ class Lab:
             each.configure(self.topology.ports(each.number), self.dpdk and not each.stock)
             if each.number in self.topology.underlay:
                 each.join_underlay()
+            for other in self.controllers[1:]:
+                other_settings = [f'target="tcp:{other.address}:6653"', *_CONNECTION]
+                each.run(
+                    "ovs-vsctl",
+                    "--no-wait",
+                    "--id=@c",
+                    "create",
+                    "controller",
+                    *other_settings,
+                    "--",
+                    "add",
+                    "bridge",
+                    each.name,
+                    "controller",
+                    "@c",
+                )
             each.launch()
+        for controller in self.controllers:
+            controller.wait_for_onos()
         self.controller.install_weir()
+        for controller in self.controllers:
+            controller.wait_for_weir()
         self._describe_links()
         self.wait_until_ready()
+
+    def _start_controllers(self, outside: list[list[socket.socket]]) -> None:
+        address = storage.ADDRESS if self.storage else self.controller.address
+        self.hub.ip("link add management up type bridge")
+        self.hub.ip(f"address add {address}/24 dev management")
+        if self.storage:
+            self.storage.launch(JAVA_OPTIONS)
+        for controller, sockets in zip(self.controllers, outside, strict=True):
+            if self.storage:
+                self._manage(controller, controller.address)
+            controller.configure(sockets, bool(self.storage))
+            controller.launch()
+
+    def _manage(self, node: Node, address: str) -> None:
+        node.ip(
+            f"link add management up type veth peer name {node.name} netns {self.hub.namespace}"
+        )
+        node.ip(f"address add {address}/24 dev management")
+        self.hub.ip(f"link set {node.name} master management up")
 
     def _describe_links(self) -> None:
         def port(near: int, far: int) -> str:
@@ -95,12 +156,7 @@ class Lab:
 
     def _wire(self, near: Switch) -> None:
         near.set_kernel({"ipv6/conf/default/disable_ipv6": 1})
-        near.ip(
-            f"link add management type veth peer name {near.name} netns {self.controller.namespace}"
-        )
-        near.ip(f"address add 172.31.0.{near.number}/24 dev management")
-        near.ip("link set management up")
-        self.controller.ip(f"link set {near.name} master management up")
+        self._manage(near, f"172.31.0.{near.number}")
         for peer in self.topology.ports(near.number):
             far = self.nodes[peer]
             if not isinstance(far, Switch) or far.number < near.number:
@@ -117,9 +173,9 @@ class Lab:
             each.ip(f"link add uplink up type veth peer name {each.name} netns {network.namespace}")
             network.ip(f"link set {each.name} master network up")
 
-    def wait_until_ready(self) -> None:
+    def wait_until_ready(self, api: Onos | None = None) -> None:
         """Returns when ONOS and Weir know all that is up, and hosts can reach each other."""
-        controller = self.controller
+        controller = next((c for c in self.controllers if c.api is api), self.controller)
         if not controller.pid("onos"):
             return
         alive = {n: each for n, each in self.switches.items() if each.pid("ovs-vswitchd")}
@@ -179,7 +235,8 @@ def find() -> Lab | None:
         record = json.loads(_RECORD.read_text())
     except FileNotFoundError:
         return None
-    return Lab(record["shape"], record["dpdk"], Topology.from_json(record["topology"]))
+    topology = Topology.from_json(record["topology"])
+    return Lab(record["shape"], record["dpdk"], topology, record.get("controllers", 1))
 
 
 def require() -> Lab:
@@ -197,22 +254,25 @@ def build() -> None:
     onos.assemble()
 
 
-def _up(shape: str, dpdk: bool) -> Lab:
-    lab = Lab(shape, dpdk, topology_file.find(shape))
+def _up(shape: str, dpdk: bool, n_controllers: int = 1) -> Lab:
+    lab = Lab(shape, dpdk, topology_file.find(shape), n_controllers)
     _down()
     for node in lab.nodes.values():
         if node.exists():
             raise WeirError(
                 f"The lab needs the name {node.namespace}: remove that network namespace."
             )
-    with listeners() as outside:
+    with contextlib.ExitStack() as stack:
+        outside = [stack.enter_context(listeners(each.number)) for each in lab.controllers]
         build()
         try:
             HOME.mkdir(parents=True, exist_ok=True)
             mounted = str(NAMESPACES) in Path("/proc/mounts").read_text().split()
             draft = _RECORD.with_suffix(".new")
             record = {"shape": shape, "dpdk": dpdk, "topology": dataclasses.asdict(lab.topology)}
-            draft.write_text(json.dumps({**record, "mounted": mounted}))
+            draft.write_text(
+                json.dumps({**record, "controllers": n_controllers, "mounted": mounted})
+            )
             draft.replace(_RECORD)
             with progress(f"Starting the lab ({shape}{', DPDK' if dpdk else ''})"):
                 lab.start(outside)
@@ -233,13 +293,13 @@ def whole() -> Lab | None:
     return lab if all(up or lab.nodes[name].was_killed() for name, up in states) else None
 
 
-def up(shape: str, dpdk: bool) -> Lab:
+def up(shape: str, dpdk: bool, n_controllers: int = 1) -> Lab:
     """Starts the lab, unless this one runs already.  It clears the remains of a crashed one."""
     with _locked("change"):
         lab = whole()
-        if lab and (lab.topology, lab.dpdk) != (topology_file.find(shape), dpdk):
+        if lab and not lab.is_like(shape, dpdk, n_controllers):
             raise WeirError(f"Another lab is running ({lab.shape}): end it with `./weir lab down`.")
-        return lab or _up(shape, dpdk)
+        return lab or _up(shape, dpdk, n_controllers)
 
 
 def _keep_logs() -> None:

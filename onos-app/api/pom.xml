@@ -13,6 +13,11 @@
   <packaging>bundle</packaging>
   <description>The service that Weir's views and other apps use</description>
 
+  <properties>
+    <!-- Values travel between nodes as JSON, and are made again by their constructors. -->
+    <maven.compiler.parameters>true</maven.compiler.parameters>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

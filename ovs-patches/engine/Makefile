@@ -18,7 +18,7 @@ CFLAGS = $(BASE_CFLAGS) -O1 -fsanitize=address,undefined,float-cast-overflow \
 	-fno-sanitize-recover=all
 LDLIBS = -lm -lpthread
 
-FUZZ_TARGETS = binary classic csv influx json packets statsd operator
+FUZZ_TARGETS = binary classic csv influx json packets statsd operator state
 
 headers = $(wildcard *.h tests/*.h)
 engine = $(wildcard *.c) tests/rig.c
@@ -47,7 +47,9 @@ fuzz-%: $(OUT)/fuzzer-%
 	mkdir $(OUT)/corpus-$*
 	$< -seed=$(SEED) -max_total_time=$(SECONDS_EACH) -max_len=9300 \
 	    -timeout=60 -artifact_prefix=$(OUT)/$*- \
-	    $(OUT)/corpus-$* tests/seeds/$*
+	    $(OUT)/corpus-$* tests/seeds/$* $(more_seeds)
+
+fuzz-state: more_seeds = tests/states
 
 $(OUT)/test-engine: $(patsubst %.c,$(OUT)/check/%.o,$(engine) $(tests))
 	$(CC) $(CFLAGS) -o $@ $^ -lcmocka $(LDLIBS)
@@ -63,7 +65,7 @@ $(OUT)/stalls: tests/stalls.c $(engine) $(headers)
 	@mkdir -p $(@D)
 	gcc $(BASE_CFLAGS) -O2 -o $@ $< $(engine) $(LDLIBS)
 
-$(OUT)/fuzzer-operator: tests/fuzz-operator.c $(instrumented)
+$(OUT)/fuzzer-%: tests/fuzz-%.c $(instrumented)
 	$(CC) $(CFLAGS) -fsanitize=fuzzer -o $@ $^ $(LDLIBS)
 
 $(OUT)/fuzzer-%: tests/fuzz-decoder.c $(instrumented)

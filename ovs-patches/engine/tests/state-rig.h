@@ -36,6 +36,15 @@ rig_keep(const char *definition, const char *columns)
     "(window " ONE_INPUT "(group 0) (aggregates (sum 1)) (row-per-group) " \
     CLAUSES ")"
 
+#define TALLIES(CLAUSES)                                                    \
+    "(window " ONE_INPUT "(keep time_batch 1000) (group 0) (aggregates "    \
+    "(sum 1) (distinct 1) (approx-distinct 1) (first 0)) (row-per-group) "  \
+    CLAUSES ")"
+
+#define LATEST_EVENTS(CLAUSES)                                              \
+    "(window " ONE_INPUT "(keep length 2 (by 0)) (aggregates (max 1)) "     \
+    "(lookbacks (prev 1 1) (prior 2 1)) (output last 500) " CLAUSES ")"
+
 /* A key from 0 up, and then none below 0 for a second. */
 #define UNANSWERED(CLAUSES)                                                 \
     "(pattern " TWO_INPUTS "(columns (of 0 0) (of 0 1)) "                   \

@@ -70,6 +70,19 @@ TEST(channel_puts_datagrams_back_in_order)
     assert_int_equal(rig_count(RECEIVE, WEIR_LOST), 0);
 }
 
+/* These bytes are of a released version, and never change. */
+TEST(channel_of_version_1_is_read)
+{
+    static const char datagram[] =
+        "\0\1" "\0\1" "\0\0\0\0\0\0\0\13" "\x62\xf3\xf9\x5a\0\0\0\1"
+        "\0\0\0\0" "\0\0\0\0"
+        "\x80\x0a" "\0\0\0\7" "\3" "\2ab" "\xd7\4";
+
+    connect_ends();
+    assert_string_equal(rig_receive(datagram, sizeof datagram - 1),
+                        "ab,-300\n");
+}
+
 TEST(channel_counts_the_rows_of_a_gap)
 {
     connect_ends();

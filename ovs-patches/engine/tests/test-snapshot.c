@@ -13,15 +13,11 @@ static const struct {
     const char *output;         /* For 'after', and the next second. */
 } cases[] = {
     {
-        "tests/states/1-tallies",
-        "(window " ONE_INPUT "(keep time_batch 1000) (group 0) (aggregates "
-        "(sum 1) (distinct 1) (approx-distinct 1) (first 0)) (row-per-group))",
+        "tests/states/1-tallies", TALLIES(""),
         COLUMN(2, long) COLUMN(3, long) COLUMN(4, long) COLUMN(5, string),
         "a,1\na,2\n,4\n", "a,2\n", "5,2,2,a\n4,1,1,\n",
     }, {
-        "tests/states/1-events",
-        "(window " ONE_INPUT "(keep length 2 (by 0)) (aggregates (max 1)) "
-        "(lookbacks (prev 1 1) (prior 2 1)) (output last 500))",
+        "tests/states/1-events", LATEST_EVENTS(""),
         COLUMN(2, long) COLUMN(3, long) COLUMN(4, long),
         "a,9\na,2\nb,4\n", "a,3\n", "4,2,2\n",
     }, {
@@ -94,25 +90,4 @@ TEST(snapshot_that_is_refused_changes_nothing)
     assert_false(rig_try_import(1, stored));
     EXPECT("a,1\n", "a,2\n");
     free(stored);
-}
-
-/* Whatever is accepted must be safe to run. */
-TEST(snapshot_damage_does_no_harm)
-{
-    for (size_t round = 0; round < 4000; round++) {
-        size_t i = round % WEIR_ARRAY_SIZE(cases);
-        char *text = read_file(cases[i].file);
-        size_t len = strlen(text);
-        bool is_cut = round % 5 == 0;
-
-        text[rig_below(len - 1)] = "0129 -x\n"[is_cut ? 8 : rig_below(8)];
-        rig_keep(cases[i].definition, cases[i].columns);
-        if (rig_try_import(STATE, text)) {
-            assert_false(is_cut);
-            rig_send(cases[i].after);
-            rig_send(cases[i].before);
-            rig_wait_until(RIG_EPOCH + 2000);
-        }
-        free(text);
-    }
 }

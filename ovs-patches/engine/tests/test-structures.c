@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "sketch.h"
+#include "table.h"
 #include "tree.h"
 
 TEST(arena_blocks_never_overlap_and_merge_again)
@@ -31,6 +32,56 @@ TEST(arena_blocks_never_overlap_and_merge_again)
     }
     assert_int_equal(arena.used, 0);
     assert_true(weir_arena_has_room(&arena, 1 << 15));
+    weir_arena_destroy(&arena);
+}
+
+static size_t
+longest_chain(const struct weir_table *table, const struct weir_value keys[],
+              size_t n)
+{
+    size_t longest = 0;
+
+    for (size_t i = 0; i < n; i++) {
+        size_t length = 0;
+
+        for (const struct weir_entry *entry = weir_table_find(table, &keys[i]);
+             entry; entry = entry->next) {
+            length++;
+        }
+        longest = length > longest ? length : longest;
+    }
+    return longest;
+}
+
+/* The attacker knows the hash, and has found one table's seed. */
+TEST(keys_that_collide_in_one_table_spread_in_the_next)
+{
+    enum { N = 512 };
+    static char texts[N][24];
+    struct weir_value keys[N];
+    struct weir_arena arena = { .capacity = 0 };
+
+    assert_true(weir_arena_reserve(&arena, 1 << 20));
+    for (int type = WEIR_LONG; type <= WEIR_STRING;
+         type += WEIR_STRING - WEIR_LONG) {
+        struct weir_table known = { .key.type = { 1, { type } } };
+        struct weir_table next = known;
+
+        weir_table_init(&known, sizeof(struct weir_entry));
+        weir_table_init(&next, sizeof(struct weir_entry));
+        for (size_t i = 0, n = 0; n < N; i++) {
+            rig_print(texts[n], sizeof texts[n], "sensor-%zu", i);
+            keys[n] = (type == WEIR_LONG ? weir_integer((int64_t) i)
+                       : (struct weir_value) { .s = texts[n],
+                                               .len = strlen(texts[n]) });
+            if (!(weir_key_hash(type, &keys[n], known.seed) % 1024)) {
+                weir_table_add(&known, &arena, &keys[n], 0);
+                weir_table_add(&next, &arena, &keys[n++], 0);
+            }
+        }
+        assert_int_equal(longest_chain(&known, keys, N), N);
+        assert_in_range(longest_chain(&next, keys, N), 1, 24);
+    }
     weir_arena_destroy(&arena);
 }
 

@@ -16,6 +16,9 @@ function Transfer({ mayChange }: { mayChange: boolean }): VNode {
     const file = input.files?.[0];
     if (file) action.run(() => api.importAll(file).finally(() => (input.value = "")));
   };
+  const purge = () =>
+    confirm("Remove all that is configured, with its state, and clean the switches?") &&
+    action.run(api.purge);
   return (
     <footer>
       <Problem error={action.error} />
@@ -24,6 +27,9 @@ function Transfer({ mayChange }: { mayChange: boolean }): VNode {
       </a>
       <button disabled={!mayChange || action.busy} onClick={() => picker.current?.click()}>
         Import
+      </button>
+      <button disabled={!mayChange || action.busy} onClick={purge}>
+        Purge
       </button>
       <input ref={picker} type="file" hidden onChange={(event) => upload(event.currentTarget)} />
     </footer>

@@ -111,5 +111,6 @@ export const api = {
     send(`v1/${kind}/${encodeURIComponent(name)}`, { method: "DELETE" }),
   actions: async () => (await json<{ actions: Model.FlowAction[] }>("v1/actions")).actions,
 
+  purge: () => send("v1/purge", { method: "POST" }),
   importAll: (file: File) => send("v1/configuration", { method: "POST", body: file }),
 };

@@ -301,6 +301,16 @@ paths:
       summary: Adds or replaces these, as one change, and keeps the others
       parameters: *whole
       responses: {"200": {$ref: "#/responses/configuration"}, <<: *refusals}
+  /v1/purge:
+    post:
+      tags: [configuration]
+      operationId: purge
+      summary: Removes all that is configured, with its state, and cleans the switches
+      responses:
+        "200":
+          description: The switches that are not connected, which are cleaned when they connect.
+          schema: {type: object, properties: {absent: {type: array, items: {type: string}}}}
+        <<: *refusals
   /v1/user:
     get:
       tags: [configuration]
@@ -493,8 +503,9 @@ definitions:
     properties: {from: *text, to: *text, up: *flag, bytesPerSecond: *count}
   Network:
     type: object
-    required: [switches, links]
+    required: [switches, links, leader]
     properties:
+      leader: {type: string, description: The node of ONOS that plans.}
       switches:
         type: array
         items:

@@ -2,6 +2,7 @@ package org.weir.lab;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import com.google.common.collect.Iterables;
 import java.nio.ByteBuffer;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -43,6 +44,7 @@ public class LinkDiscovery extends AbstractProvider
     @Reference protected LinkProviderRegistry registry;
     @Reference protected DeviceService devices;
     @Reference protected PacketService packets;
+    @Reference protected org.onosproject.mastership.MastershipService mastership;
 
     private final ScheduledExecutorService prober = Executors.newSingleThreadScheduledExecutor();
     private LinkProviderService links;
@@ -68,7 +70,10 @@ public class LinkDiscovery extends AbstractProvider
     }
 
     private void probeAll() {
-        for (Device device : devices.getAvailableDevices()) {
+        for (Device device :
+                Iterables.filter(
+                        devices.getAvailableDevices(),
+                        each -> mastership.isLocalMaster(each.id()))) {
             devices.getPorts(device.id()).stream()
                     .filter(port -> port.isEnabled() && !port.number().isLogical())
                     .forEach(port -> probe(device, port));

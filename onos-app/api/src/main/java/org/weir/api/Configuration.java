@@ -1,5 +1,6 @@
 package org.weir.api;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
@@ -20,7 +21,7 @@ public final class Configuration {
     /** By device. A limit of 0 is none. */
     public final Map<String, Demand> capacities;
 
-    @com.fasterxml.jackson.annotation.JsonUnwrapped public final Facilities facilities;
+    @JsonUnwrapped public final Facilities facilities;
 
     public Configuration(
             Map<String, String> pipelines,

@@ -1,5 +1,6 @@
 package org.weir.api;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import com.google.common.net.InetAddresses;
 import java.net.Inet6Address;
 import java.net.InetAddress;
@@ -51,7 +52,7 @@ public final class Endpoint {
         return address.hashCode() * 31 + port;
     }
 
-    @com.fasterxml.jackson.annotation.JsonValue
+    @JsonValue
     @Override
     public String toString() {
         return InetAddresses.toUriString(address) + ":" + port;

@@ -63,7 +63,11 @@ public final class NetworkStatus {
     public final List<Switch> switches;
     public final List<Link> links;
 
-    public NetworkStatus(List<Switch> switches, List<Link> links) {
+    /** The node of ONOS that plans. */
+    public final String leader;
+
+    public NetworkStatus(List<Switch> switches, List<Link> links, String leader) {
+        this.leader = leader;
         this.switches = List.copyOf(switches);
         this.links = List.copyOf(links);
     }

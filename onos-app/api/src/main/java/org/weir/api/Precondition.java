@@ -12,8 +12,8 @@ import javax.annotation.Nullable;
 public final class Precondition {
     public static final Precondition NONE = new Precondition(null, null);
 
-    private final @Nullable String oneOf;
-    private final @Nullable String noneOf;
+    public final @Nullable String oneOf;
+    public final @Nullable String noneOf;
 
     /** Each is a list of versions, or "*" for any, as in HTTP's If-Match and If-None-Match. */
     public Precondition(@Nullable String oneOf, @Nullable String noneOf) {

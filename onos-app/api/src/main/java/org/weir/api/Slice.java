@@ -1,6 +1,7 @@
 package org.weir.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import java.util.List;
 import java.util.Set;
@@ -43,8 +44,7 @@ public final class Slice {
         if (json.has(key) && (!json.get(key).isArray() || json.get(key).size() > MOST_MEMBERS)) {
             throw Json.bad(key, json.get(key), "a list of at most " + MOST_MEMBERS);
         }
-        return com.google.common.collect.ImmutableSet.copyOf(
-                Iterables.transform(json.path(key), reader::apply));
+        return ImmutableSet.copyOf(Iterables.transform(json.path(key), reader::apply));
     }
 
     /** Returns the slice of a pipeline or a processor, such as "red" for "red:alerts". */

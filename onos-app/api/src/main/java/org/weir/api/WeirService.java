@@ -9,7 +9,7 @@ import javax.annotation.Nullable;
 /**
  * Everything that can be done with Weir. REST, RESTCONF, the Karaf shell and the GUI are views of
  * this service. Each method reports a failure as a {@link WeirException}, and then has changed
- * nothing.
+ * nothing. Only after UNAVAILABLE may a change have been made, and then as a whole.
  */
 public interface WeirService {
     int MAX_EPL_BYTES = 2 << 20;
@@ -57,6 +57,12 @@ public interface WeirService {
 
     /** Returns those that are in force. */
     List<FlowAction> actions();
+
+    /**
+     * Removes all that is configured, with its state, and cleans the switches. Returns those that
+     * are not connected, which are cleaned if they connect while Weir runs.
+     */
+    List<String> purge();
 
     List<PipelineStatus> pipelines();
 

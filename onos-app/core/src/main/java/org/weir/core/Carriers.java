@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import org.onlab.packet.Ethernet;
 import org.onlab.packet.MacAddress;
 import org.onlab.packet.VlanId;
 import org.onosproject.core.ApplicationId;
@@ -21,14 +20,12 @@ import org.onosproject.net.flow.FlowRuleOperationsContext;
 import org.onosproject.net.flow.FlowRuleService;
 import org.onosproject.net.flow.TrafficSelector;
 import org.onosproject.net.flow.TrafficTreatment;
-import org.onosproject.net.packet.PacketContext;
-import org.onosproject.net.packet.PacketProcessor;
 import org.weir.planner.Deployment;
 import org.weir.planner.Hop;
 import org.weir.planner.Labels;
 
 /** Gives unpatched switches plain rules, which carry labelled frames and drop strangers. */
-final class Carriers implements PacketProcessor {
+final class Carriers {
     private static final long PATIENCE_SECONDS = 5;
 
     private final FlowRuleService service;
@@ -143,18 +140,5 @@ final class Carriers implements PacketProcessor {
                 .withSelector(selector.build())
                 .withTreatment(treatment)
                 .build();
-    }
-
-    /**
-     * A switch that lacks the rules sends labelled frames to ONOS. Other apps would flood them, to
-     * hosts and back into the network, without end.
-     */
-    @Override
-    public void process(PacketContext context) {
-        Ethernet frame = context.inPacket().parsed();
-        if (frame != null
-                && Labels.mark(frame.getSourceMAC().toLong(), frame.getDestinationMAC().toLong())) {
-            context.block();
-        }
     }
 }

@@ -133,15 +133,19 @@ final class Checkpoints {
     String restore(Stage stage, long dpid) {
         List<String> outcomes = new ArrayList<>();
         for (long id : stage.machines()) {
-            byte[] head = stage.checkpoints().containsKey(id) ? map.get(Operator.format(id)) : null;
-            outcomes.add(head == null ? "empty" : restore(id, StoredFormat.read(head), dpid));
+            outcomes.add(stage.checkpoints().containsKey(id) ? restore(id, dpid) : "empty");
         }
         return outcomes.isEmpty()
                 ? ""
                 : ", and it resumed " + outcomes.stream().distinct().collect(joining(", or "));
     }
 
-    private String restore(long id, JsonNode head, long dpid) {
+    String restore(long id, long dpid) {
+        byte[] entry = map.get(Operator.format(id));
+        if (entry == null) {
+            return "empty";
+        }
+        JsonNode head = StoredFormat.read(entry);
         String time = head.path("time").asText();
         try {
             Transfer.load(

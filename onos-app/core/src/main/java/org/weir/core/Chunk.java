@@ -13,6 +13,7 @@ final class Chunk {
     private static final short VERSION = 1;
     private static final int HEADER = 24;
 
+    private final int version;
     final int type;
     final long exchange;
     final int index;
@@ -20,6 +21,11 @@ final class Chunk {
     final byte[] data;
 
     Chunk(int type, long exchange, int index, int count, byte[] data) {
+        this(VERSION, type, exchange, index, count, data);
+    }
+
+    private Chunk(int version, int type, long exchange, int index, int count, byte[] data) {
+        this.version = version;
         this.type = type;
         this.exchange = exchange;
         this.index = index;
@@ -44,7 +50,7 @@ final class Chunk {
         if (in.remaining() < HEADER) {
             return Optional.empty();
         }
-        in.getShort();
+        int version = in.getShort();
         int type = in.getShort();
         int size = in.getInt();
         long exchange = in.getLong();
@@ -55,6 +61,18 @@ final class Chunk {
         }
         byte[] data = new byte[size];
         in.get(data);
-        return Optional.of(new Chunk(type, exchange, index, count, data));
+        return Optional.of(new Chunk(version, type, exchange, index, count, data));
+    }
+
+    /** It is no refusal, which would pass the switch off as an unpatched one. */
+    void checkVersion(long dpid) {
+        if (version != VERSION) {
+            throw new SwitchException(
+                    dpid,
+                    false,
+                    String.format(
+                            "speaks version %d of Weir's protocol, but the controller speaks version %d: upgrade the %s",
+                            version, VERSION, version > VERSION ? "controller" : "switch"));
+        }
     }
 }

@@ -60,10 +60,14 @@ final class Deployer {
         deploy(new Plan(plan().graph, plan().rules, layout, plan().situation, Set.of()));
     }
 
-    /** The layout is stored first, so that a later controller looks for state where it is. */
+    /**
+     * The layout is stored first, so that a later controller looks for state where it is. A leader
+     * that has been deposed gets no further.
+     */
     void deploy(Plan plan) {
         store.save(plan().layout, plan.layout);
         store.save(plan().situation.network, plan.situation.network);
+        store.verify();
         fleet.deploy(plan.following(plan()));
         synchronized (this) {
             current = new Snapshot(plan, fleet.failures(), current.load.of(plan.graph));

@@ -222,16 +222,18 @@ final class Editor {
 
     /** A switch that is silent gets the change later. If one refuses it, the change is undone. */
     private Snapshot commit(Snapshot before, Proposal proposal, Set<String> changed) {
-        store.save(changed, proposal.graph.catalog);
-        store.save(before.catalog.facilities, proposal.graph.catalog.facilities);
-        store.save(before.plan.rules, proposal.rules);
+        store.save(
+                changed, before.catalog, proposal.graph.catalog, before.plan.rules, proposal.rules);
         rounds.carryOut(proposal, "the pipelines changed");
         Set<String> older = before.failures.stream().map(Throwable::getMessage).collect(toSet());
         for (SwitchException failure : deployer.current().failures) {
             if (failure.refused && !older.contains(failure.getMessage())) {
-                store.save(changed, before.catalog);
-                store.save(proposal.graph.catalog.facilities, before.catalog.facilities);
-                store.save(proposal.rules, before.plan.rules);
+                store.save(
+                        changed,
+                        proposal.graph.catalog,
+                        before.catalog,
+                        proposal.rules,
+                        before.plan.rules);
                 rounds.carryOut(
                         rounds.propose(before.catalog, before.plan.rules, Set.of()),
                         "a change was undone");

@@ -1,27 +1,26 @@
 package org.weir.core;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.base.Throwables;
 import com.google.common.collect.Maps;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.onlab.util.Tools;
-import org.onosproject.openflow.controller.Dpid;
-import org.onosproject.openflow.controller.OpenFlowController;
-import org.onosproject.openflow.controller.OpenFlowSwitch;
-import org.projectfloodlight.openflow.protocol.OFVersion;
 import org.slf4j.LoggerFactory;
 import org.weir.api.SwitchNames;
 import org.weir.api.WeirException;
@@ -29,32 +28,25 @@ import org.weir.planner.Deployment;
 import org.weir.planner.Network;
 import org.weir.planner.Plan;
 
-/** The switches that this node is the master of, worked on side by side. */
+/** The connected switches, worked on side by side. */
 final class Fleet implements AutoCloseable {
-    private final OpenFlowController controller;
+
     private final Southbound southbound;
     private final Carriers carriers;
     private final ExecutorService workers =
             Executors.newCachedThreadPool(Tools.groupedThreads("weir", "switch-%d"));
 
     /** By connection: a switch that reconnects may have restarted, and gets a new agent. */
-    private final Map<OpenFlowSwitch, SwitchAgent> agents = new HashMap<>();
+    private final Map<Map.Entry<Long, Long>, SwitchAgent> agents = new HashMap<>();
 
-    Fleet(OpenFlowController controller, Southbound southbound, Carriers carriers) {
+    Fleet(Southbound southbound, Carriers carriers) {
         this.carriers = carriers;
-        this.controller = controller;
+
         this.southbound = southbound;
     }
 
-    private Set<OpenFlowSwitch> connections() {
-        Set<OpenFlowSwitch> connections = new HashSet<>();
-        for (OpenFlowSwitch connection : controller.getMasterSwitches()) {
-            if (connection.isConnected()
-                    && connection.factory().getVersion().compareTo(OFVersion.OF_13) >= 0) {
-                connections.add(connection);
-            }
-        }
-        return connections;
+    private Set<Map.Entry<Long, Long>> connections() {
+        return Map.copyOf(southbound.connections()).entrySet();
     }
 
     /** Whether a round is due, even if the plan is the same. */
@@ -69,12 +61,12 @@ final class Fleet implements AutoCloseable {
 
     /** Starts a round, and returns the switches that can run operators. */
     Set<Long> read() {
-        Set<OpenFlowSwitch> connections = connections();
+        Set<Map.Entry<Long, Long>> connections = connections();
         agents.keySet().retainAll(connections);
         connections.forEach(
                 each ->
                         agents.computeIfAbsent(
-                                each, unused -> new SwitchAgent(each.getId(), southbound)));
+                                each, unused -> new SwitchAgent(each.getKey(), southbound)));
         forAll(agents.values(), SwitchAgent::read);
         return patched().stream().map(agent -> agent.dpid).collect(toSet());
     }
@@ -93,12 +85,12 @@ final class Fleet implements AutoCloseable {
     }
 
     boolean isConnected(long dpid) {
-        return controller.getMasterSwitch(new Dpid(dpid)) != null;
+        return connected().contains(dpid);
     }
 
     /** Any thread may call this. */
     Set<Long> connected() {
-        return connections().stream().map(OpenFlowSwitch::getId).collect(toSet());
+        return southbound.connections().keySet();
     }
 
     Set<Long> carriers() {
@@ -156,6 +148,14 @@ final class Fleet implements AutoCloseable {
         forAll(work.entrySet(), each -> phase.accept(each.getKey(), each.getValue()));
     }
 
+    /** Returns the patched switches that have taken all of this round so far. */
+    Set<Long> reached() {
+        return patched().stream()
+                .filter(agent -> agent.failure().isEmpty())
+                .map(agent -> agent.dpid)
+                .collect(toSet());
+    }
+
     List<SwitchException> failures() {
         return agents.values().stream()
                 .flatMap(agent -> agent.failure().stream())
@@ -182,14 +182,21 @@ final class Fleet implements AutoCloseable {
     }
 
     private <T> void forAll(Collection<T> items, Consumer<T> action) {
-        CompletableFuture.allOf(
-                        items.stream()
-                                .map(
-                                        item ->
-                                                CompletableFuture.runAsync(
-                                                        () -> action.accept(item), workers))
-                                .toArray(CompletableFuture<?>[]::new))
-                .join();
+        try {
+            CompletableFuture.allOf(
+                            items.stream()
+                                    .map(
+                                            item ->
+                                                    CompletableFuture.runAsync(
+                                                            () -> action.accept(item), workers))
+                                    .toArray(CompletableFuture<?>[]::new))
+                    .join();
+        } catch (CompletionException e) {
+            Throwables.throwIfInstanceOf(requireNonNull(e.getCause()), WeirException.class);
+            throw e;
+        } catch (RejectedExecutionException e) {
+            throw Ledger.deposed();
+        }
     }
 
     @Override

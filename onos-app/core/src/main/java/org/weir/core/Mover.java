@@ -1,6 +1,5 @@
 package org.weir.core;
 
-import static java.util.stream.Collectors.toList;
 import static org.weir.planner.Layout.Transit.Phase.CALLED_OFF;
 import static org.weir.planner.Layout.Transit.Phase.COPYING;
 import static org.weir.planner.Layout.Transit.Phase.SWITCHED;
@@ -41,15 +40,10 @@ final class Mover {
         this.history = history;
     }
 
-    /** Returns why no move can be made now, if none can. Every switch sends to a stage. */
+    /** Returns why no move can be made now, if none can. */
     Optional<String> obstacle() {
         Situation situation = deployer.plan().situation;
-        return Sets.difference(
-                        situation.network.switches,
-                        Sets.union(situation.connected, situation.network.dead))
-                .stream()
-                .findFirst()
-                .map(dpid -> SwitchNames.of(dpid) + " is not connected, and may still send events")
+        return findAbsent(situation, situation.connected)
                 .or(
                         () ->
                                 deployer.plan()
@@ -58,7 +52,16 @@ final class Mover {
                                         .map(unused -> "an earlier move is unfinished"));
     }
 
-    /** Returns why the stage has stayed where it was, if it has. */
+    /** Every switch sends to a stage, so each that lives must know of each step. */
+    private static Optional<String> findAbsent(Situation situation, Set<Long> present) {
+        return Sets.difference(
+                        situation.network.switches, Sets.union(present, situation.network.dead))
+                .stream()
+                .findFirst()
+                .map(dpid -> SwitchNames.of(dpid) + " is not connected, and may still send events");
+    }
+
+    /** Returns why the stage has stayed where it was, or why the move has yet to end. */
     Optional<String> move(Stage stage, long to, String reason) {
         if (obstacle().isPresent()) {
             return obstacle();
@@ -66,52 +69,62 @@ final class Mover {
         Layout layout = deployer.plan().layout;
         Layout.Transit transit =
                 new Layout.Transit(stage.id, layout.switchOf(stage).orElseThrow(), to, COPYING);
+        Optional<String> fault;
+        boolean maySeal = false;
         try {
             deployer.deploy(layout.with(Optional.of(transit)));
-            for (SwitchException failure : deployer.current().failures) {
-                throw failure;
+            fault =
+                    deployer.current().failures.stream()
+                            .findFirst()
+                            .map(Throwable::getMessage)
+                            .or(() -> findAbsent(deployer.plan().situation, fleet.reached()));
+            if (fault.isEmpty()) {
+                copy(stage, transit);
+                maySeal = true;
+                handOver(stage, transit);
+                return conclude(stage, transit, true, reason);
             }
-            handOver(stage, transit);
         } catch (SwitchException e) {
-            boolean tookOver = hasTakenOver(stage, to);
-            conclude(
-                    stage,
-                    transit,
-                    tookOver,
-                    tookOver ? reason : reason + ", but " + e.getMessage());
-            return tookOver ? Optional.empty() : Optional.ofNullable(e.getMessage());
+            fault = Optional.ofNullable(e.getMessage());
         }
-        conclude(stage, transit, true, reason);
-        return Optional.empty();
+        Optional<Boolean> tookOver = maySeal ? hasTakenOver(stage, to) : Optional.of(false);
+        if (tookOver.equals(Optional.of(true))) {
+            return conclude(stage, transit, true, reason);
+        } else if (tookOver.isPresent()) {
+            conclude(stage, transit, false, reason + ", but " + fault.orElseThrow());
+        }
+        return fault;
     }
 
-    /** Ends a move that an earlier controller began, once it can tell how far that got. */
+    /**
+     * Ends a move that a controller or a connection has failed in, once it can tell how far that
+     * got.
+     */
     void recover(Situation situation) {
         Plan plan = deployer.plan();
-        Set<Long> known = Sets.union(situation.connected, situation.network.dead);
-        for (Layout.Transit transit :
-                plan
-                        .layout
-                        .transit
-                        .filter(it -> known.containsAll(List.of(it.from, it.to)))
-                        .stream()
-                        .collect(toList())) {
-            deployer.deploy(new Plan(plan.graph, plan.rules, plan.layout, situation, Set.of()));
-            plan.graph.stages.stream()
-                    .filter(each -> each.id == transit.stage)
-                    .findAny()
-                    .ifPresentOrElse(
-                            stage ->
-                                    conclude(
-                                            stage,
-                                            transit,
-                                            hasTakenOver(stage, transit.to),
-                                            "the controller stopped during a move"),
-                            () -> deployer.deploy(plan.layout.with(Optional.empty())));
+        if (plan.layout.transit.isEmpty()
+                || findAbsent(situation, situation.connected).isPresent()) {
+            return;
         }
+        Layout.Transit transit = plan.layout.transit.get();
+        deployer.deploy(new Plan(plan.graph, plan.rules, plan.layout, situation, Set.of()));
+        plan.graph.stages.stream()
+                .filter(each -> each.id == transit.stage)
+                .findAny()
+                .ifPresentOrElse(
+                        stage ->
+                                hasTakenOver(stage, transit.to)
+                                        .ifPresent(
+                                                tookOver ->
+                                                        conclude(
+                                                                stage,
+                                                                transit,
+                                                                tookOver,
+                                                                "the controller stopped, or lost a switch, during a move")),
+                        () -> deployer.deploy(plan.layout.with(Optional.empty())));
     }
 
-    private void handOver(Stage stage, Layout.Transit transit) {
+    private void copy(Stage stage, Layout.Transit transit) {
         for (long machine : stage.machines()) {
             Transfer.load(
                     southbound,
@@ -129,25 +142,44 @@ final class Mover {
             southbound.ask(transit.to, "replay\n" + page);
             more = page.endsWith("\nmore\n");
         }
+    }
+
+    private void handOver(Stage stage, Layout.Transit transit) {
         String seal =
                 Southbound.command(
                         "seal " + Labels.of(transit.to), deployer.plan().operatorsOf(stage));
         southbound.ask(transit.to, "replay\n" + southbound.askWhenFree(transit.from, seal));
     }
 
-    private boolean hasTakenOver(Stage stage, long to) {
-        return fleet
-                .ask(Set.of(to), Southbound.command("positions", List.of(stage.channel())))
-                .values()
-                .stream()
-                .anyMatch(reply -> reply.startsWith("running"));
+    /** Is empty while the switch may be alive, but does not answer. */
+    private Optional<Boolean> hasTakenOver(Stage stage, long to) {
+        return deployer.plan().situation.network.dead.contains(to)
+                ? Optional.of(false)
+                : Optional.ofNullable(
+                                fleet.ask(
+                                                Set.of(to),
+                                                Southbound.command(
+                                                        "positions", List.of(stage.channel())))
+                                        .get(to))
+                        .map(reply -> reply.startsWith("running"));
     }
 
-    /** Rows that stay on a switch lose their numbers only once none can overtake another. */
-    private void conclude(Stage stage, Layout.Transit transit, boolean tookOver, String reason) {
+    /**
+     * Rows that stay on a switch lose their numbers only once none can overtake another. Returns
+     * why that has to wait, if it has.
+     */
+    private Optional<String> conclude(
+            Stage stage, Layout.Transit transit, boolean tookOver, String reason) {
         Layout layout = deployer.plan().layout;
         fleet.read();
         deployer.deploy(layout.with(Optional.of(transit.in(tookOver ? SWITCHED : CALLED_OFF))));
+        Optional<String> absent =
+                findAbsent(
+                        deployer.plan().situation,
+                        Sets.union(fleet.reached(), tookOver ? Set.of() : Set.of(transit.to)));
+        if (absent.isPresent()) {
+            return absent;
+        }
         awaitRowsOnTheirWay(stage);
         deployer.deploy(
                 layout.with(Optional.empty())
@@ -158,6 +190,7 @@ final class Mover {
                 transit.to,
                 tookOver ? Move.Outcome.MOVED : Move.Outcome.CALLED_OFF,
                 reason);
+        return Optional.empty();
     }
 
     private void awaitRowsOnTheirWay(Stage stage) {

@@ -43,6 +43,12 @@ final class Reconciler {
                 rounds.proposeDrained(Sets.difference(before, Set.of(dpid))), "a switch came back");
     }
 
+    /** Ends all drains, and takes off the switches whatever is not planned. */
+    synchronized void startAfresh() {
+        fleet.distrust();
+        rounds.carryOut(rounds.proposeDrained(Set.of()), "Weir was purged");
+    }
+
     /** Runs a round if there is a reason to. An audit also reads each switch again. */
     synchronized void maintain(boolean changed, boolean audit) {
         if (audit) {

@@ -19,8 +19,6 @@ import org.onlab.packet.IPv4;
 import org.onlab.packet.IPv6;
 import org.onlab.packet.MacAddress;
 import org.onlab.packet.UDP;
-import org.onosproject.net.packet.PacketContext;
-import org.onosproject.net.packet.PacketProcessor;
 import org.weir.api.Endpoint;
 import org.weir.api.Facilities;
 import org.weir.api.Processor;
@@ -34,7 +32,7 @@ import org.weir.planner.Replies;
 import org.weir.planner.flow.Actions;
 
 /** Finds out which processors answer. Each is sent empty datagrams, and must send them back. */
-final class RollCall implements PacketProcessor {
+final class RollCall {
     static final Duration PERIOD = Duration.ofMillis(200);
 
     /** Calls are counted rather than seconds, so a pause in ONOS silences nobody. */
@@ -157,26 +155,20 @@ final class RollCall implements PacketProcessor {
         return frame;
     }
 
-    @Override
-    public void process(PacketContext context) {
-        Datagram.in(context)
-                .filter(
+    static boolean isAnswer(Datagram datagram) {
+        return datagram.to.equals(Replies.address(datagram.to.isIpv6(), Replies.ROLL_CALL_PORT));
+    }
+
+    void hear(SwitchPort port, Ethernet frame) {
+        Datagram.in(frame)
+                .filter(RollCall::isAnswer)
+                .map(
                         datagram ->
-                                datagram.to.equals(
-                                        Replies.address(
-                                                datagram.to.isIpv6(), Replies.ROLL_CALL_PORT)))
-                .ifPresent(
-                        datagram -> {
-                            context.block();
-                            List<Object> key =
-                                    expected.get(
-                                            List.of(
-                                                    datagram.port,
-                                                    datagram.sourceMac,
-                                                    datagram.from));
-                            if (key != null) {
-                                misses.put(key, 0);
-                            }
-                        });
+                                expected.get(
+                                        List.of(
+                                                port,
+                                                frame.getSourceMAC().toLong(),
+                                                datagram.from)))
+                .ifPresent(key -> misses.put(key, 0));
     }
 }

@@ -64,6 +64,7 @@ final class Rounds {
     boolean isDue() {
         Snapshot now = deployer.current();
         return fleet.needsAttention()
+                || now.plan.layout.transit.isPresent()
                 || !survey.dead().equals(now.plan.situation.network.dead)
                 || now.plan.isOutdatedBy(now.load)
                 || now.plan.graph.courses.isOutdated(

@@ -1,12 +1,12 @@
 package org.weir.core;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import com.google.common.primitives.Bytes;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,6 +14,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.onosproject.store.service.Serializer;
 import org.onosproject.store.service.StorageService;
@@ -36,7 +38,7 @@ final class Store {
     private static final String FACILITIES = "facilities";
     private static final String MOVES = "moves";
 
-    private final Map<String, byte[]> map;
+    private final Ledger ledger;
 
     /** Keys are text and values are bytes. A first byte tells which. */
     @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
@@ -63,8 +65,8 @@ final class Store {
         }
     }
 
-    Store(Map<String, byte[]> map) {
-        this.map = map;
+    Store(Ledger ledger) {
+        this.ledger = ledger;
     }
 
     static Map<String, byte[]> open(StorageService storage, String name) {
@@ -75,15 +77,18 @@ final class Store {
                 .asJavaMap();
     }
 
+    /** Throws if another leader has taken over. */
+    void verify() {
+        ledger.verify();
+    }
+
     private Map<String, ObjectNode> readAll(String prefix) {
         Map<String, ObjectNode> values = new HashMap<>();
-        for (String key : map.keySet()) {
-            if (key.startsWith(prefix)) {
-                values.put(
-                        key.substring(prefix.length()),
-                        StoredFormat.read(requireNonNull(map.get(key))));
-            }
-        }
+        Maps.filterKeys(ledger.entries(), key -> key.startsWith(prefix))
+                .forEach(
+                        (key, value) ->
+                                values.put(
+                                        key.substring(prefix.length()), StoredFormat.read(value)));
         return values;
     }
 
@@ -93,23 +98,36 @@ final class Store {
                 new Facilities(read(FACILITIES).path(FACILITIES)));
     }
 
-    /** Writes nothing if one of them is too large. */
-    void save(Set<String> names, Catalog catalog) {
-        Maps.toMap(
-                        names,
-                        name ->
-                                catalog.epl(name)
-                                        .map(epl -> StoredFormat.write(Map.of("epl", epl))))
+    /**
+     * Saves the named pipelines, and what differs in the rules and facilities, as one change. The
+     * latter are stored as the API shows them, which is as much a promise as this format.
+     */
+    void save(Set<String> names, Catalog before, Catalog after, RuleBook oldRules, RuleBook rules) {
+        Map<String, Optional<Map<String, Object>>> change = new HashMap<>();
+        names.forEach(
+                name ->
+                        change.put(
+                                PIPELINE + name, after.epl(name).map(epl -> Map.of("epl", epl))));
+        if (!after.facilities.equals(before.facilities)) {
+            change.put(FACILITIES, Optional.of(Map.of(FACILITIES, after.facilities)));
+        }
+        Map<String, JsonNode> oldEntries =
+                Maps.transformValues(oldRules.byKey(), rule -> rule.entry);
+        Map<String, JsonNode> entries = Maps.transformValues(rules.byKey(), rule -> rule.entry);
+        Sets.union(oldEntries.keySet(), entries.keySet()).stream()
+                .filter(key -> !Objects.equals(oldEntries.get(key), entries.get(key)))
                 .forEach(
-                        (name, value) ->
-                                value.ifPresentOrElse(
-                                        bytes -> map.put(PIPELINE + name, bytes),
-                                        () -> map.remove(PIPELINE + name)));
+                        key ->
+                                change.put(
+                                        RULE + key,
+                                        Optional.ofNullable(entries.get(key))
+                                                .map(entry -> Map.of("entry", entry))));
+        ledger.commit(
+                Map.copyOf(Maps.transformValues(change, value -> value.map(StoredFormat::write))));
     }
 
-    /** They are stored as the API shows them, which is as much a promise as this format. */
-    void save(Facilities before, Facilities after) {
-        update(FACILITIES, Map.of(FACILITIES, before), Map.of(FACILITIES, after));
+    private void put(String key, Map<String, Object> fields) {
+        ledger.commit(Map.of(key, Optional.of(StoredFormat.write(fields))));
     }
 
     /** Returns the version of each pipeline that was taken from the network configuration. */
@@ -119,7 +137,7 @@ final class Store {
     }
 
     void saveConfiguredVersions(Map<String, String> versions) {
-        map.put(CONFIGURED, StoredFormat.write(Map.of("versions", versions)));
+        put(CONFIGURED, Map.of("versions", versions));
     }
 
     RuleBook rules() {
@@ -129,27 +147,13 @@ final class Store {
                         .collect(toList()));
     }
 
-    void save(RuleBook before, RuleBook after) {
-        var difference = Maps.difference(before.byKey(), after.byKey());
-        difference.entriesOnlyOnLeft().keySet().forEach(key -> map.remove(RULE + key));
-        difference.entriesOnlyOnRight().values().forEach(this::save);
-        difference.entriesDiffering().values().stream()
-                .filter(each -> !each.leftValue().entry.equals(each.rightValue().entry))
-                .forEach(each -> save(each.rightValue()));
-    }
-
-    private void save(Rule rule) {
-        map.put(RULE + rule.key(), StoredFormat.write(Map.of("entry", rule.entry)));
-    }
-
     private ObjectNode read(String key) {
-        byte[] value = map.get(key);
-        return value == null ? Json.object() : StoredFormat.read(value);
+        return ledger.get(key).map(StoredFormat::read).orElseGet(Json::object);
     }
 
     private void update(String key, Map<String, Object> before, Map<String, Object> after) {
         if (!after.equals(before)) {
-            map.put(key, StoredFormat.write(after));
+            put(key, after);
         }
     }
 
@@ -195,6 +199,6 @@ final class Store {
 
     /** They are stored as the API shows them, which is as much a promise as this format. */
     void save(List<Move> moves) {
-        map.put(MOVES, StoredFormat.write(Map.of(MOVES, moves)));
+        put(MOVES, Map.of(MOVES, moves));
     }
 }

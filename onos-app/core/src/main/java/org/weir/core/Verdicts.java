@@ -12,16 +12,16 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import org.onosproject.net.packet.PacketContext;
-import org.onosproject.net.packet.PacketProcessor;
+import org.onlab.packet.Ethernet;
 import org.weir.api.Json;
+import org.weir.api.SwitchPort;
 import org.weir.planner.Actor;
 import org.weir.planner.Program;
 import org.weir.planner.Verdict;
 import org.weir.planner.flow.Actions;
 
 /** Takes the rows of statements that act on flows, and keeps the verdicts that are in force. */
-final class Verdicts implements PacketProcessor {
+final class Verdicts {
     /** A pipeline shows as degraded for this long after a row that had no effect. */
     private static final Duration MEMORY = Duration.ofSeconds(10);
 
@@ -63,25 +63,18 @@ final class Verdicts implements PacketProcessor {
     }
 
     /** Only an operator's rows come from the port CONTROLLER, so no host can forge one. */
-    @Override
-    public void process(PacketContext context) {
-        Datagram.in(context)
-                .filter(datagram -> datagram.port.number == Actions.CONTROLLER)
-                .ifPresent(
-                        datagram -> {
-                            Actor actor = actors.get().get(datagram.destinationMac);
-                            if (actor != null
-                                    && datagram.lines().stream()
-                                                    .filter(
-                                                            line ->
-                                                                    take(
-                                                                            actor,
-                                                                            Json.readObject(line)))
-                                                    .count()
-                                            > 0) {
-                                listener.run();
-                            }
-                        });
+    void hear(SwitchPort port, Ethernet frame) {
+        Actor actor =
+                port.number == Actions.CONTROLLER
+                        ? actors.get().get(frame.getDestinationMAC().toLong())
+                        : null;
+        if (actor != null
+                && Datagram.in(frame).map(Datagram::lines).orElse(List.of()).stream()
+                                .filter(line -> take(actor, Json.readObject(line)))
+                                .count()
+                        > 0) {
+            listener.run();
+        }
     }
 
     /** A verdict is extended only in the second half of its time, which spares the switches. */

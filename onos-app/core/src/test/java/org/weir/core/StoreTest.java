@@ -7,10 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.weir.api.Facilities;
 import org.weir.api.Move;
@@ -18,20 +20,35 @@ import org.weir.api.SwitchPort;
 import org.weir.planner.Catalog;
 import org.weir.planner.Layout;
 import org.weir.planner.Network;
+import org.weir.planner.rule.RuleBook;
 
 class StoreTest {
     private static final String EPL =
             "@Source(address = '10.0.0.1:1') @public create schema T(v long) // \u00e9";
 
     private final Map<String, byte[]> map = new HashMap<>();
-    private final Store store = new Store(map);
+
+    private Store open() {
+        return new Store(new Ledger(map, Runnable::run, "c1", 1, Set.of()));
+    }
+
+    @BeforeEach
+    void putHead() throws IOException {
+        map.put(
+                "head",
+                pack("{`version`:1,`term`:2,`node`:`c2`,`election`:7,`changes`:{`1`:5,`2`:0}}"));
+    }
 
     private void put(String key, String json) throws IOException {
+        map.put(key + "@1.5", pack(json));
+    }
+
+    private static byte[] pack(String json) throws IOException {
         var bytes = new ByteArrayOutputStream();
         try (var out = new GZIPOutputStream(bytes)) {
             out.write(json.replace('`', '"').getBytes(UTF_8));
         }
-        map.put(key, bytes.toByteArray());
+        return bytes.toByteArray();
     }
 
     /** These entries are of a released format, and never change. */
@@ -59,6 +76,9 @@ class StoreTest {
                         + "`slices`:{`red`:{`ports`:[`of:0000000000000007/2`],`vlans`:[5],`operators`:9,`stateBytes`:0,`bitsPerSecond`:1000}},"
                         + "`tunnels`:{`t`:{`from`:`of:0000000000000001/9`,`to`:`of:0000000000000007/9`,`fromAddress`:`192.168.0.1`,`toAddress`:`192.168.0.7`,`mtu`:1500,`cost`:1}}}}");
 
+        put("configured", "{`version`:1,`versions`:{`a`:`f00`}}");
+        Store store = open();
+        assertThat(store.configuredVersions()).containsEntry("a", "f00");
         Layout layout = store.layout();
         assertThat(layout.with(Optional.empty()))
                 .isEqualTo(
@@ -88,22 +108,43 @@ class StoreTest {
 
     @Test
     void readsWhatItWrote() {
-        store.save(Set.of("a"), Catalog.EMPTY.with("a", EPL));
-        assertThat(store.catalog().epl("a")).contains(EPL);
-        store.save(Set.of("a"), Catalog.EMPTY);
-        assertThat(map).isEmpty();
+        RuleBook rules = new RuleBook(List.of());
+        Catalog one = Catalog.EMPTY.with("a", EPL);
+        open().save(Set.of("a"), Catalog.EMPTY, one, rules, rules);
+        assertThat(open().catalog().epl("a")).contains(EPL);
+        open().save(Set.of("a"), one, Catalog.EMPTY, rules, rules);
+        assertThat(map).containsOnlyKeys("head");
+    }
+
+    /** These entries are of a released format, and never change. */
+    @Test
+    void opensACheckpointOfVersion1() throws IOException {
+        String time = "2026-01-31T12:00:00Z";
+        Map<String, byte[]> checkpoints =
+                Map.of(
+                        "0x7",
+                        pack("{`version`:1,`time`:`" + time + "`,`parts`:2}"),
+                        "0x7/" + time + "/0",
+                        pack("{`version`:1,`state`:`weir-state 1\\nmach`}"),
+                        "0x7/" + time + "/1",
+                        pack("{`version`:1,`state`:`ine`}"));
+        FakeSwitch fake = new FakeSwitch();
+        assertThat(new Checkpoints(checkpoints, fake).restore(7, 1))
+                .startsWith("from its checkpoint of 2026-01-31");
+        assertThat(fake.commands)
+                .containsExactly("write 0\nweir-state 1\nmach", "write 17\nine", "load 0x7");
     }
 
     @Test
     void keepsAPipelineThatDoesNotCompile() throws IOException {
         put("pipeline/a", "{`version`:1,`epl`:`select`}");
-        assertThat(store.catalog().broken()).containsOnlyKeys("a");
-        assertThat(store.catalog().epl("a")).contains("select");
+        assertThat(open().catalog().broken()).containsOnlyKeys("a");
+        assertThat(open().catalog().epl("a")).contains("select");
     }
 
     @Test
     void refusesALaterVersion() throws IOException {
         put("pipeline/a", "{`version`:2}");
-        assertThatThrownBy(store::catalog).hasMessageContaining("needs a later Weir");
+        assertThatThrownBy(open()::catalog).hasMessageContaining("needs a later Weir");
     }
 }

@@ -1,20 +1,15 @@
 package org.weir.core;
 
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.base.Splitter;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -24,7 +19,6 @@ import org.weir.planner.Deployment;
 import org.weir.planner.Layout;
 import org.weir.planner.Load;
 import org.weir.planner.Network;
-import org.weir.planner.Operator;
 import org.weir.planner.Placer;
 import org.weir.planner.Plan;
 import org.weir.planner.Settings;
@@ -32,49 +26,6 @@ import org.weir.planner.Situation;
 import org.weir.planner.rule.RuleBook;
 
 class SwitchAgentTest {
-    /** Holds what it is sent, as a switch does. */
-    private static final class FakeSwitch extends Southbound {
-        final Map<String, String> held = new TreeMap<>();
-        int changes;
-
-        FakeSwitch() {
-            super(null);
-        }
-
-        @Override
-        String ask(long dpid, String command) {
-            for (String line : Iterables.skip(Splitter.on('\n').split(command), 1)) {
-                List<String> words = Splitter.on(' ').limit(3).splitToList(line);
-                held.compute(
-                        "operator " + words.get(1),
-                        (key, old) -> words.size() > 2 ? " " + words.get(2) : null);
-                changes++;
-            }
-            return command.equals("dump")
-                    ? held.entrySet().stream()
-                            .map(each -> each.getKey() + each.getValue())
-                            .collect(joining("\n"))
-                    : "";
-        }
-
-        @Override
-        void modify(long dpid, RawMessage.Kind kind, List<byte[]> mods) {
-            for (byte[] mod : mods) {
-                ByteBuffer bytes = ByteBuffer.wrap(mod);
-                if (kind == RawMessage.Kind.GROUP_MOD) {
-                    held.compute(
-                            "group 0x" + Integer.toHexString(bytes.getInt(4)),
-                            (key, old) -> mod.length > 8 ? "" : null);
-                } else if (bytes.getLong(0) != 0) {
-                    held.put("flow " + Operator.format(bytes.getLong(0)), "");
-                } else {
-                    held.remove("flow " + Operator.format(bytes.getLong(36)));
-                }
-                changes++;
-            }
-        }
-    }
-
     static LongStream seeds() {
         return LongStream.range(0, 20);
     }
@@ -117,7 +68,11 @@ class SwitchAgentTest {
         var linked = Placer.link(catalog, Courses.NONE, Layout.EMPTY, situation, ids -> false);
         Proposal proposal =
                 new Proposal(
-                        linked.getKey(), new RuleBook(List.of()), linked.getValue(), situation, "");
+                        linked.getKey(),
+                        new RuleBook(List.of()),
+                        linked.getValue(),
+                        situation,
+                        Set.of());
         return new Plan(
                         proposal.graph,
                         proposal.rules,

@@ -3,6 +3,7 @@ package org.weir.planner;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.weir.api.Endpoint;
 import org.weir.api.Slice;
 import org.weir.language.plan.Inlet;
@@ -29,7 +30,7 @@ final class Intercepts {
         this.priority = priority;
         graph.inlets.forEach(
                 inlet -> inlet.address.ifPresent(address -> addSource(inlet, address)));
-        if (!graph.catalog.facilities.processors.isEmpty()) {
+        if (!graph.catalog.facilities.processors.isEmpty() || !graph.heads.isEmpty()) {
             Replies.ADDRESSES.forEach(this::addReplies);
         }
     }
@@ -86,9 +87,40 @@ final class Intercepts {
                         : Tables.sendTo(inlet.owner().orElseThrow(), run);
     }
 
+    /** Returns the flows that let replies in only at the ports of one switch's processors. */
+    static List<Flow> ofProcessors(Graph graph, Network network, long dpid) {
+        List<Flow> flows = new ArrayList<>();
+        graph.catalog.facilities.processors.forEach(
+                (name, processor) ->
+                        Optional.ofNullable(
+                                        network.hosts.get(Catalog.hopTo(Slice.of(name), processor)))
+                                .filter(host -> host.dpid == dpid)
+                                .ifPresent(
+                                        host ->
+                                                flows.add(
+                                                        new Flow(
+                                                                Tables.EDGE,
+                                                                Tables.SPECIFIC + 1,
+                                                                udpTo(
+                                                                                Replies.address(
+                                                                                                processor
+                                                                                                        .address
+                                                                                                        .isIpv6(),
+                                                                                                0)
+                                                                                        .address)
+                                                                        .with(
+                                                                                Oxm.IN_PORT,
+                                                                                host.port),
+                                                                new Actions()
+                                                                        .resubmit(
+                                                                                Tables.SOURCE)))));
+        return flows;
+    }
+
     /** A reply to a port that is not open goes no further, or ONOS would flood it. */
     private void addReplies(InetAddress address) {
         enter(udpTo(address));
+        flows.add(new Flow(Tables.EDGE, Tables.SPECIFIC - 1, udpTo(address), new Actions()));
         flows.add(Responders.answerFor(address, priority, Match.ANY));
         flows.add(
                 new Flow(

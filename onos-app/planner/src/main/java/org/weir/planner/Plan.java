@@ -149,6 +149,7 @@ public final class Plan {
         }
         List<Flow> flows = new Admission(graph, situation, dpid, forwarding.linkPorts(at)).flows;
         if (graph.isInUse()) {
+            flows.addAll(Intercepts.ofProcessors(graph, situation.network, dpid));
             flows.addAll(Tables.frame(situation.settings.priority, forwarding.linkPorts(at)));
         }
         Set<Integer> protectedPorts =

@@ -256,7 +256,7 @@ public final class Reports {
     }
 
     /** Unlike the situation's, these connected switches include the unpatched ones. */
-    public NetworkStatus network(Predicate<Long> isConnected) {
+    public NetworkStatus network(Predicate<Long> isConnected, String leader) {
         ListMultimap<Optional<Long>, Stage> stages =
                 Multimaps.index(graph.stages, layout::switchOf);
         List<NetworkStatus.Switch> switches = new ArrayList<>();
@@ -283,7 +283,7 @@ public final class Reports {
                                     demands.stream().mapToLong(each -> each.stateBytes).sum()),
                             situation.settings.capacity(dpid)));
         }
-        return new NetworkStatus(switches, links());
+        return new NetworkStatus(switches, links(), leader);
     }
 
     public List<NetworkStatus.Link> links() {

@@ -39,6 +39,12 @@ public class ConfigurationResource {
         return show(weir().configure(now -> now.plus(given), Views.precondition(headers)));
     }
 
+    @POST
+    @Path("purge")
+    public Response purge() {
+        return json(Map.of("absent", weir().purge()));
+    }
+
     private static Response show(Configuration configuration) {
         return json(configuration, configuration.version());
     }

@@ -95,6 +95,8 @@ public class OperationResource {
             case "undrain":
                 weir().undrain(input.path("switch").asText());
                 return Map.of();
+            case "purge":
+                return Map.of("absent", weir().purge());
             case "trace":
                 return weir().trace(
                                 name,
