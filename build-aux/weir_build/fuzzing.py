@@ -71,8 +71,9 @@ def fuzz_switch(seconds_each: int) -> str:
 
 def fuzz_language(seconds: int) -> str:
     jazzer = [
-        *java.test_program("fuzz", "com.code_intelligence.jazzer.Jazzer"),
+        *java.test_program("fuzz", "com.code_intelligence.jazzer.Jazzer", "-Xmx1g"),
         "--target_class=org.weir.fuzz.Epl",
         "--instrumentation_includes=org.weir.**",
+        "--custom_hook_includes=org.weir.**",
     ]
     return _verdict(_run("epl", jazzer, ROOT / "examples", seconds), 1)

@@ -98,6 +98,7 @@ def _configure() -> list[str]:
             for key, value in overrides[name].items():
                 file.write(f"\n{key} = {' '.join(value.split())}\n")
     shutil.copy(_SOURCES / "features.xml", KARAF / "etc/lab-features.xml")
+    shutil.copy(_SOURCES / "left-out.xml", KARAF / "etc/org.apache.karaf.features.xml")
     return re.findall(r"[\w-]+", overrides["org.apache.karaf.features.cfg"]["featuresBoot"])
 
 

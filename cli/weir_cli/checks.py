@@ -26,7 +26,7 @@ _PARTS: dict[str, Callable[[bool], str]] = {
     "interfaces": lambda _: checks.lint_interfaces(),
     "client": lambda _: checks.pytest("cli/tests"),
     "java": checks.test_java,
-    "fuzz-epl": lambda full: fuzzing.fuzz_language(_FUZZ_SECONDS[full]),
+    "fuzz-epl": lambda full: fuzzing.fuzz_language(4 * _FUZZ_SECONDS[full]),
     "end-to-end": lambda _: _end_to_end(),
     "switch": switch_checks.test_switch,
     "engine": lambda _: switch_checks.test_engine(),

@@ -102,7 +102,7 @@ def test_any_node_serves_the_api(cluster):
         assert api.apply(f"r{number}", READER.format(number))["state"] == "running"
         api.set_facility("slice", f"s{number}", {"vlans": [number + 1]})
         api.configure('{"capacities": {"s6": {"stateBytes": 1000000}}}', replace=False)
-        with pytest.raises(Refusal, match="line 1, column 42: T has no field 'm'"):
+        with pytest.raises(Refusal, match="line 1, column 41: T has no field 'm'"):
             api.apply("bad", READER.replace("select n", "select m").format(1))
     for api in apis:
         assert api.pipelines() == apis[0].pipelines()

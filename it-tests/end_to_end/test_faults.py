@@ -33,7 +33,7 @@ class Run:
     def __init__(self, net, seed):
         self.net, self.lab, self.dice = net, net.lab, random.Random(seed)
         self.texts = {"test": {WITNESS}}  # What each may be.  None stands for absent.
-        self.windows = []  # The times in which docs/placement.md allows loss.
+        self.windows = []  # The times in which docs/guarantees.md allows loss.
         self.absent = None  # A controller that is not to be asked.
         self.log = []
 

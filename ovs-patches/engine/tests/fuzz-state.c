@@ -44,6 +44,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         is_accepted |= rig_try_import(machines[i], text);
     }
     *journal = first;
+    rig.has_any_counters = !strncmp(journal, "weir-journal", 12);
     weir_graph_replay(rig.graph, journal, &rig.error);
     free(text);
 

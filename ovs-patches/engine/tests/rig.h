@@ -23,6 +23,7 @@ struct rig {
     struct weir_workspace *workspace;
     struct weir_error error;
     bool out_of_buffers;
+    bool has_any_counters;      /* A journal set them: need not add up. */
     int64_t now;
 
     /* From the latest datagram. */

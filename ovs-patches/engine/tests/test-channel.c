@@ -76,7 +76,7 @@ TEST(channel_of_version_1_is_read)
     static const char datagram[] =
         "\0\1" "\0\1" "\0\0\0\0\0\0\0\13" "\x62\xf3\xf9\x5a\0\0\0\1"
         "\0\0\0\0" "\0\0\0\0"
-        "\x80\x0a" "\0\0\0\7" "\3" "\2ab" "\xd7\4";
+        "\x80\6" "\0\0\0\7" "\3" "\2ab" "\xd7\4";
 
     connect_ends();
     assert_string_equal(rig_receive(datagram, sizeof datagram - 1),
