@@ -48,7 +48,7 @@ def _build_openflow_fuzzer() -> Path:
             *("-I.", "-Iinclude", "-Ilib", *dpdk, "-o", fuzzer),
             "tests/oss-fuzz/ofp_print_target.c",
             *(f"lib/{name}.c" for name in _DECODERS),
-            "lib/.libs/libopenvswitch.a",
+            *sorted(tree.glob("lib/.libs/libopenvswitch*.a")) * 2,  # They need each other.
             "-Wl,--as-needed",
             *re.findall(r"(?<= )-l[\w-]+", library),
         ],

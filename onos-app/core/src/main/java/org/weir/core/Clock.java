@@ -35,14 +35,16 @@ final class Clock implements Executor, AutoCloseable {
     }
 
     /** An exception would end a task's schedule. */
-    private static Runnable guarded(Runnable task) {
+    private Runnable guarded(Runnable task) {
         return () -> {
             try {
                 task.run();
             } catch (WeirException e) {
                 log.warn("Work in the background has to wait: {}", e.getMessage());
             } catch (RuntimeException e) {
-                log.warn("Work in the background failed", e);
+                if (!threads.isShutdown()) {
+                    log.warn("Work in the background failed", e);
+                }
             }
         };
     }

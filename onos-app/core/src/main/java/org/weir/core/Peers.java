@@ -15,6 +15,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.onlab.util.Tools;
 import org.onosproject.cluster.ClusterService;
 import org.onosproject.cluster.ControllerNode;
@@ -27,7 +28,9 @@ final class Peers implements AutoCloseable {
     /** Longer than any move. */
     private static final Duration PATIENCE = Duration.ofMinutes(30);
 
-    private static final long GLANCE_MILLIS = 200;
+    private static final long PING_MILLIS = 1000;
+    private static final Duration PING_PATIENCE = Duration.ofSeconds(5);
+    private static final MessageSubject PING = new MessageSubject("weir-ping");
 
     /** The call may or may not have been made. */
     static final class Unreachable extends RuntimeException {
@@ -47,6 +50,7 @@ final class Peers implements AutoCloseable {
     Peers(ClusterService cluster, ClusterCommunicationService messages) {
         this.cluster = cluster;
         this.messages = messages;
+        subscribe(PING, UnaryOperator.identity());
     }
 
     NodeId self() {
@@ -64,49 +68,45 @@ final class Peers implements AutoCloseable {
         return new MessageSubject("weir-" + type.getSimpleName());
     }
 
+    private void subscribe(MessageSubject subject, UnaryOperator<byte[]> handler) {
+        messages.<byte[], byte[]>addSubscriber(
+                subject, Function.identity(), handler, Function.identity(), threads);
+    }
+
+    private CompletableFuture<byte[]> send(
+            NodeId node, MessageSubject subject, byte[] request, Duration patience) {
+        return messages.sendAndReceive(
+                request, subject, Function.identity(), Function.identity(), node, patience);
+    }
+
     <T> void offer(Class<T> type, T target) {
         offered.put(type, target);
-        messages.<byte[], byte[]>addSubscriber(
-                subject(type),
-                Function.identity(),
-                request -> Calls.answer(type, target, request),
-                Function.identity(),
-                threads);
+        subscribe(subject(type), request -> Calls.answer(type, target, request));
     }
 
     <T> T at(NodeId node, Class<T> type) {
         return node.equals(self())
                 ? type.cast(requireNonNull(offered.get(type)))
                 : Calls.stub(
-                        type,
-                        request ->
-                                await(
-                                        node,
-                                        messages.sendAndReceive(
-                                                request,
-                                                subject(type),
-                                                Function.identity(),
-                                                Function.identity(),
-                                                node,
-                                                PATIENCE)));
+                        type, request -> await(node, send(node, subject(type), request, PATIENCE)));
     }
 
-    /** A node that is cut off sends no error, so this also watches whether ONOS has given it up. */
+    /** A node that is paused or cut off sends no error, and ONOS can go on calling it active. */
     private byte[] await(NodeId node, CompletableFuture<byte[]> reply) {
-        while (true) {
-            try {
-                return reply.get(GLANCE_MILLIS, MILLISECONDS);
-            } catch (TimeoutException e) {
-                ControllerNode.State state = cluster.getState(node);
-                if (state == null || !state.isActive()) {
-                    throw new Unreachable(node, e);
+        try {
+            while (true) {
+                try {
+                    return reply.get(PING_MILLIS, MILLISECONDS);
+                } catch (TimeoutException slow) {
+                    CompletableFuture.anyOf(reply, send(node, PING, new byte[1], PING_PATIENCE))
+                            .get(PING_PATIENCE.toMillis(), MILLISECONDS);
                 }
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                throw new Unreachable(node, e);
-            } catch (ExecutionException e) {
-                throw new Unreachable(node, e);
             }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Unreachable(node, e);
+        } catch (ExecutionException | TimeoutException e) {
+            throw new Unreachable(node, e);
         }
     }
 
@@ -117,6 +117,7 @@ final class Peers implements AutoCloseable {
     @Override
     public void close() {
         offered.keySet().forEach(type -> messages.removeSubscriber(subject(type)));
+        messages.removeSubscriber(PING);
         threads.shutdownNow();
     }
 }
