@@ -6,7 +6,7 @@ from pathlib import Path
 
 from weir_client.errors import WeirError
 
-from . import java, packages, switch_checks
+from . import distribution, java, packages, switch_checks
 from .steps import BUILD, ROOT, run_logged, step
 
 _VENV = BUILD / "venv"
@@ -35,7 +35,8 @@ def lint_scripts() -> str:
         run_logged("ruff", [_tool("ruff"), "format", "--check"]),
         run_logged("mypy", [_tool("mypy")]),
     ]
-    run_logged("shellcheck", ["shellcheck", "weir", ".ci/run"])
+    scripts = ["weir", ".ci/run", *distribution.MAINTAINER_SCRIPTS]
+    run_logged("shellcheck", ["shellcheck", *map(str, scripts)])
     return "; ".join(map(_last_line, verdicts))
 
 

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from . import packages
-from .steps import ROOT, files_under, run_logged, step
+from .steps import IS_ARCHIVE, PREBUILT, ROOT, files_under, run_logged, step
 
-APP = ROOT / "onos-app/oar/target/weir.oar"
-LAB_PROVIDER = ROOT / "lab/provider/target/weir-lab-provider.jar"
+APP = (PREBUILT if IS_ARCHIVE else ROOT / "onos-app/oar/target") / "weir.oar"
+LAB_PROVIDER = (PREBUILT if IS_ARCHIVE else ROOT / "lab/provider/target") / "weir-lab-provider.jar"
 
 # Maven runs are short, so the optimizing compiler only gets in their way.
 _ENVIRONMENT = {"MAVEN_OPTS": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"}

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from .java import maven
-from .steps import BUILD, ROOT, run_logged, step
+from .steps import BUILD, IS_ARCHIVE, PREBUILT, ROOT, run_logged, step
 
-KARAF = BUILD / "onos/karaf"
+KARAF = (PREBUILT if IS_ARCHIVE else BUILD / "onos") / "karaf"
 
 _SOURCES = ROOT / "lab/onos"
 _DOWNLOADS = BUILD / "onos/downloads"
@@ -20,7 +20,7 @@ _KARAF_ARCHIVE = "mvn:org.apache.karaf/apache-karaf/4.2.15/tar.gz"
 _COPY_GOAL = "org.apache.maven.plugins:maven-dependency-plugin:2.8:copy"
 
 
-class _Artifact(NamedTuple):
+class Artifact(NamedTuple):
     groupId: str
     artifactId: str
     version: str
@@ -35,12 +35,12 @@ class _Artifact(NamedTuple):
         return folder / f"{name}.{self.type}"
 
 
-def _artifacts(urls: Iterable[str]) -> set[_Artifact]:
+def _artifacts(urls: Iterable[str]) -> set[Artifact]:
     found = (re.search(r"mvn:([^$\s]+)", url) for url in urls)
-    return {_Artifact(*match[1].split("/")) for match in found if match}
+    return {Artifact(*match[1].split("/")) for match in found if match}
 
 
-def _download(artifacts: set[_Artifact], repository: Path) -> None:
+def download(artifacts: set[Artifact], repository: Path) -> None:
     """Fetches exactly these files, without their dependencies, in one Maven run."""
     project = ElementTree.fromstring(
         "<project><modelVersion>4.0.0</modelVersion><groupId>org.weir</groupId>"
@@ -105,12 +105,12 @@ def _assemble() -> None:
     shutil.rmtree(KARAF, ignore_errors=True)
     KARAF.mkdir(parents=True)
     (archive,) = _artifacts([_KARAF_ARCHIVE])
-    _download({archive}, _DOWNLOADS)
+    download({archive}, _DOWNLOADS)
     run_logged("tar", ["tar", "xzf", _DOWNLOADS / archive.path, "--strip-components=1"], cwd=KARAF)
 
     system = KARAF / "system"
     needed = _artifacts(_needed_files(_configure()))
-    _download({each for each in needed if not (system / each.path).exists()}, system)
+    download({each for each in needed if not (system / each.path).exists()}, system)
 
 
 def assemble() -> Path:

@@ -29,6 +29,10 @@ SWITCH = (
 JAVA = ("maven", "openjdk-17-jdk-headless", *(() if shutil.which("npm") else ("npm",)))
 LAB = ("ethtool", "iproute2")
 STOCK_SWITCH = ("libbpf1", "libcap-ng0", "libnuma1", "libssl3", "libunbound8", "libxdp1")
+PREBUILT_LAB = (*LAB, "librte-net-af-packet23", "openjdk-17-jre-headless")
+# Debian's switch has AF_XDP ports and looks up names, so the one that takes its place must too.
+PACKAGING = ("dpkg-dev", "libbpf-dev", "libunbound-dev", "libxdp-dev")
+ROOTS = ("debian-archive-keyring", "debootstrap", "git")
 CHARTS = ("gnuplot-nox",)
 TESTS = (
     "chromium",

@@ -14,6 +14,9 @@ from weir_client.errors import WeirError
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build"
+# In the archive that `weir package` makes, this folder holds what a checkout would build.
+PREBUILT = ROOT / "prebuilt"
+IS_ARCHIVE = PREBUILT.is_dir()
 JOBS = os.cpu_count() or 1
 
 _GENERATED = {"target", "__pycache__", "node_modules"}

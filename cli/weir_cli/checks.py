@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 
-from weir_build import checks, packages, switch_checks
+from weir_build import checks, imports, installs, packages, switch_checks
 from weir_build.steps import progress, say
 from weir_client.errors import WeirError
 from weir_lab import lab
@@ -26,12 +26,17 @@ _PARTS: dict[str, Callable[[bool], str]] = {
     "interfaces": lambda _: checks.lint_interfaces(),
     "client": lambda _: checks.pytest("cli/tests"),
     "java": checks.test_java,
+    "imports": lambda _: imports.check(),
     "end-to-end": lambda _: _end_to_end(),
     "switch": switch_checks.test_switch,
     "engine": lambda _: switch_checks.test_engine(),
     "fuzz": lambda full: switch_checks.fuzz(_FUZZ_SECONDS[full]),
     "c-lint": lambda _: switch_checks.lint(),
+    "packages": lambda _: installs.test_packages(),
+    "clone": lambda _: installs.test_clone(),
+    "debian-13": installs.test_debian_13,
 }
+_LONG = ("packages", "clone", "debian-13")
 _IN_C = ("switch", "engine", "fuzz", "c-lint")
 
 
@@ -49,10 +54,12 @@ def _test(arguments: Arguments) -> int:
     """Install what is missing, and run all linters and tests."""
     for name in set(arguments.parts) - _PARTS.keys():
         raise WeirError(f"There is no part {name!r}, only {', '.join(_PARTS)}.")
-    packages.require(
-        packages.SWITCH + packages.STOCK_SWITCH + packages.JAVA + packages.LAB + packages.TESTS
-    )
-    wanted = [name for name in _PARTS if name in (arguments.parts or _PARTS)]
+    usual = [name for name in _PARTS if arguments.full or name not in _LONG]
+    wanted = [name for name in _PARTS if name in (arguments.parts or usual)]
+    if wanted != ["switch"]:  # That part alone also runs on Debian 13, which lacks JDK 17.
+        packages.require(
+            packages.SWITCH + packages.STOCK_SWITCH + packages.JAVA + packages.LAB + packages.TESTS
+        )
     passed: set[str] = set()
 
     def run_all(names: list[str]) -> None:

@@ -5,21 +5,10 @@ import os
 import signal
 import sys
 
+from weir_build.steps import IS_ARCHIVE
 from weir_client.errors import WeirError
 
-from . import (
-    bench,
-    checks,
-    configuration,
-    demo,
-    facilities,
-    lab,
-    pipelines,
-    placement,
-    traffic,
-    trial,
-    watching,
-)
+from . import configuration, demo, facilities, lab, pipelines, placement, traffic, trial, watching
 from .output import printable
 
 _SIGNALLED = 128
@@ -31,8 +20,13 @@ def _parser() -> argparse.ArgumentParser:
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     operating = (pipelines, placement, watching, configuration, facilities)
-    for module in (demo, checks, trial, lab, *operating, traffic, bench):
+    for module in (demo, trial, lab, *operating, traffic):
         module.add_commands(commands)
+    if not IS_ARCHIVE:  # These need the sources.
+        from . import bench, building, checks
+
+        for module in (building, checks, bench):
+            module.add_commands(commands)
     return parser
 
 

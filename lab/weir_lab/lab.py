@@ -11,7 +11,7 @@ import socket
 from collections.abc import Iterator
 from pathlib import Path
 
-from weir_build import java, onos, packages, switch
+from weir_build import java, onos, packages, steps, switch
 from weir_build.steps import BUILD, progress, say
 from weir_client.errors import WeirError
 from weir_client.waiting import wait_until
@@ -191,6 +191,10 @@ def require() -> Lab:
 
 
 def build() -> None:
+    if steps.IS_ARCHIVE:
+        switch.require_installed()
+        packages.require(packages.PREBUILT_LAB)
+        return
     packages.require(packages.LAB + packages.JAVA + packages.SWITCH)
     switch.build_patched()
     java.build()

@@ -6,7 +6,7 @@ import re
 import socket
 from pathlib import Path
 
-from weir_build.switch import PATCHED, debians_vswitchd, tool_folders
+from weir_build.switch import SCHEMA, debians_vswitchd, lab_tool_folders
 from weir_client.udp import enlarge_buffer
 from weir_client.waiting import wait_until
 
@@ -29,15 +29,14 @@ def _has_hugepages() -> bool:
 
 
 class Switch(Node):
-    def __init__(self, number: int, tree: Path = PATCHED, stock: bool = False) -> None:
+    def __init__(self, number: int, stock: bool = False) -> None:
         super().__init__(f"s{number}")
         self.number = number
         self.stock = stock
-        self._tree = tree
 
     def environment(self) -> dict[str, str]:
         folders = ("OVS_RUNDIR", "OVS_LOGDIR", "OVS_DBDIR", "OVS_SYSCONFDIR", "RUNTIME_DIRECTORY")
-        path = os.pathsep.join([*map(str, tool_folders(self._tree)), os.environ["PATH"]])
+        path = os.pathsep.join([*map(str, lab_tool_folders()), os.environ["PATH"]])
         return {**os.environ, **dict.fromkeys(folders, str(self.folder)), "PATH": path}
 
     def interface(self, peer: str) -> str:
@@ -48,12 +47,7 @@ class Switch(Node):
 
     def configure(self, peers: list[str], dpdk: bool) -> None:
         """Fills the database.  Each peer's port has the peer's place in the list, from 1."""
-        self.run(
-            "ovsdb-tool",
-            "create",
-            self.folder / "conf.db",
-            self._tree / "vswitchd/vswitch.ovsschema",
-        )
+        self.run("ovsdb-tool", "create", self.folder / "conf.db", SCHEMA)
         self.start(
             "ovsdb-server", ["ovsdb-server", f"--remote=punix:{self.folder}/db.sock", "--pidfile"]
         )

@@ -4,6 +4,7 @@ openvswitchinclude_HEADERS += include/openvswitch/event.h
 
 lib_libopenvswitch_la_SOURCES += \
 	lib/dpif-netdev-event.h \
+	lib/event-compat.h \
 	lib/event-datapath.c \
 	lib/event-datapath.h \
 	lib/event-field.c \

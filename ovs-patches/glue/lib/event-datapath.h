@@ -11,7 +11,7 @@ struct dp_packet_batch;
 struct dpif_class;
 
 #define EVENT_DECODE 0
-#define EVENT_MAX_DEPTH 8
+#define EVENT_MAX_DEPTH 9
 
 /* How results get back into the datapath. */
 struct event_outlet {

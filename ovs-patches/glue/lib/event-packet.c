@@ -2,6 +2,7 @@
 #include "event-packet.h"
 
 #include "dp-packet.h"
+#include "event-compat.h"
 #include "flow.h"
 #include "odp-util.h"
 #include "ofp-event.h"
@@ -113,7 +114,7 @@ udp_checksum(void *l3, const struct udp_header *udp, bool ipv4)
 static inline bool
 checksum_is_vouched_for(const struct dp_packet *packet)
 {
-    return (dp_packet_l4_checksum_valid(packet)
+    return (COMPAT_L4_CHECKSUM_GOOD(packet)
             || dp_packet_hwol_tx_l4_checksum(packet));
 }
 
@@ -167,8 +168,8 @@ classify(const void *l3, bool ipv4)
 
         proto = ip6->ip6_nxt;
         if (proto != IPPROTO_UDP
-            && !parse_ipv6_ext_hdrs(&data, &size, &proto, &frag,
-                                    &frag_header)) {
+            && !COMPAT_PARSE_IPV6_EXT_HDRS(&data, &size, &proto, &frag,
+                                           &frag_header)) {
             return WEIR_TRUNCATED;
         }
     }

@@ -7,6 +7,7 @@
  * datapath action that will. */
 
 #include "event-bridge.h"
+#include "event-compat.h"
 #include "event-datapath.h"
 #include "event-field.h"
 #include "event-registry.h"
@@ -42,10 +43,9 @@ xlate_event_needed(struct xlate_ctx *ctx, uint8_t table_id, ofp_port_t in_port,
     struct flow_event old_masks = *masks;
 
     memset(masks, 0, sizeof *masks);
-    rule_dpif_lookup_from_table(ctx->xbridge->ofproto,
-                                ctx->xin->tables_version, flow, ctx->wc, NULL,
-                                &table_id, in_port, false, honor_table_miss,
-                                NULL);
+    COMPAT_LOOKUP_FROM_TABLE(ctx->xbridge->ofproto, ctx->xin->tables_version,
+                             flow, ctx->wc, NULL, &table_id, in_port, false,
+                             honor_table_miss, NULL);
 
     bool needed = !flow_event_is_zero(masks);
 
