@@ -41,8 +41,8 @@ _ENVIRONMENT = {
 # All that a command starts ends with it, since it has process ids of its own.
 _PRIVATE = ("unshare", "--mount", "--uts", "--ipc", "--pid", "--kill-child")
 
-# `ip netns` needs / to be a mount, and Mininet would tune the whole machine's kernel.  The shell
-# stays, to collect orphans.
+# Mininet would tune the whole machine's kernel, and would leave a mere chroot when it enters a
+# host's namespace.  The shell stays, to collect orphans.
 _ENTER = """
 root=$1; shift
 mount --bind "$root" "$root"
@@ -54,7 +54,11 @@ mount -t sysfs sysfs "$root/sys"
 mount -t tmpfs tmpfs "$root/run"
 mount -t devpts -o newinstance,ptmxmode=666 devpts "$root/dev/pts"
 mkdir "$root/run/lock"
-chroot "$root" "$@"
+cd "$root"
+pivot_root . .
+/usr/bin/umount --lazy .
+cd /
+/usr/bin/env -i "$@"
 exit
 """
 _TUN = os.makedev(10, 200)
@@ -123,16 +127,15 @@ class Root:
 
     def run(self, log: str, *command: str, online: bool = False, timeout: float = 1800) -> str:
         """Unless it is online, the command has only a loopback of its own."""
-        passed_on = {key: value for key, value in os.environ.items() if key.lower() in _PASSED_ON}
+        passed_on = {
+            key: value for key, value in os.environ.items() if online and key.lower() in _PASSED_ON
+        }
         variables = [f"{key}={value}" for key, value in (_ENVIRONMENT | passed_on).items()]
         network, script = ([], _ENTER) if online else (["--net"], f"ip link set lo up{_ENTER}")
         shell = [*_PRIVATE, *network, "sh", "-ec", script, "sh", str(self.folder)]
-        inside = [
-            "env",
-            "-i",
-            *(each for each in variables if online or "proxy" not in each.lower()),
-        ]
-        return run_logged(f"{self.folder.name}/{log}", [*shell, *inside, *command], timeout=timeout)
+        return run_logged(
+            f"{self.folder.name}/{log}", [*shell, *variables, *command], timeout=timeout
+        )
 
     def install(self, names: Iterable[str]) -> None:
         self.run("apt", "apt-get", "update", online=True)
