@@ -210,11 +210,11 @@ emit_result(void *results_, const struct weir_result *result)
         flush_results(results);
     }
     packet->md.recirc_id = results->recirc_id;
-    dp_packet_batch_add(&results->batch, packet);
-    results->are_alike = (dp_packet_batch_size(&results->batch) == 1
+    results->are_alike = (dp_packet_batch_is_empty(&results->batch)
                           || (results->are_alike
                               && results->batch.packets[0]->md.in_port.odp_port
                                  == packet->md.in_port.odp_port));
+    dp_packet_batch_add(&results->batch, packet);
     if (dp_packet_batch_is_full(&results->batch)) {
         flush_results(results);
     }
