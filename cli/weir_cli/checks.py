@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 
-from weir_build import checks, imports, installs, packages, switch_checks
+from weir_build import checks, fuzzing, imports, installs, packages, switch_checks
 from weir_build.steps import progress, say
 from weir_client.errors import WeirError
 from weir_lab import lab
@@ -27,10 +27,11 @@ _PARTS: dict[str, Callable[[bool], str]] = {
     "client": lambda _: checks.pytest("cli/tests"),
     "java": checks.test_java,
     "imports": lambda _: imports.check(),
+    "fuzz-epl": lambda full: fuzzing.fuzz_language(4 * _FUZZ_SECONDS[full]),
     "end-to-end": lambda _: _end_to_end(),
     "switch": switch_checks.test_switch,
     "engine": lambda _: switch_checks.test_engine(),
-    "fuzz": lambda full: switch_checks.fuzz(_FUZZ_SECONDS[full]),
+    "fuzz": lambda full: fuzzing.fuzz_switch(_FUZZ_SECONDS[full]),
     "c-lint": lambda _: switch_checks.lint(),
     "packages": lambda _: installs.test_packages(),
     "clone": lambda _: installs.test_clone(),
