@@ -20,6 +20,7 @@ _MININET = r"""
 /usr/share/openvswitch/scripts/ovs-ctl --no-ovs-vswitchd --system-id=random start
 ovs-vswitchd --mlockall --pidfile --detach --log-file -vconsole:off
 ./weir lab up examples/aside.topology
+./weir lab switch s64 kill
 socat TCP-LISTEN:6653,bind=127.0.0.1,fork \
     EXEC:'ip netns exec weir-c1 socat STDIO TCP\:127.0.0.1\:6653' &
 examples/mininet_line.py
