@@ -33,6 +33,7 @@ _STOCK = (
     "javax.ws.rs/javax.ws.rs-api/2.1",
     "org.apache.karaf.shell/org.apache.karaf.shell.core/4.2.9",
     "org.glassfish.jersey.containers/jersey-container-servlet-core/2.27",
+    "org.osgi/org.osgi.core/6.0.0",
     "org.slf4j/slf4j-api/1.7.25",
 )
 _ANNOTATIONS = (
