@@ -45,7 +45,7 @@ def _build_openflow_fuzzer() -> Path:
         "fuzz-build",
         [
             *("clang", "-g", "-w", "-fsanitize=address,fuzzer", "-DHAVE_CONFIG_H"),
-            *("-I.", "-Iinclude", "-Ilib", *dpdk, "-o", fuzzer),
+            *("-I.", "-Iinclude", "-Ilib", *dpdk, "-o", str(fuzzer)),
             "tests/oss-fuzz/ofp_print_target.c",
             *(f"lib/{name}.c" for name in _DECODERS),
             *sorted(tree.glob("lib/.libs/libopenvswitch*.a")) * 2,  # They need each other.
@@ -64,7 +64,7 @@ def fuzz_switch(seconds_each: int) -> str:
         output = make_engine(
             "fuzz", "fuzz", f"SECONDS_EACH={seconds_each}", timeout=900 + n_targets * seconds_each
         )
-        fuzzer = [_build_openflow_fuzzer(), "-close_fd_mask=1"]
+        fuzzer = [str(_build_openflow_fuzzer()), "-close_fd_mask=1"]
         output += _run("openflow", fuzzer, ROOT / "it-tests/fuzz/openflow", seconds_each)
     return _verdict(output, n_targets + 1)
 

@@ -130,7 +130,9 @@ run(struct stream *stream, double seconds, struct rte_mempool *pool)
 
     printf("%"PRIu64" %f %f\n", stream->n_sent - before, taken,
            waited / taken);
-    fflush(stdout);
+    if (fflush(stdout)) {
+        fail("nobody reads the figures");
+    }
 }
 
 static struct stream *

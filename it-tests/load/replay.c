@@ -43,7 +43,9 @@ read_capture(const char *name, struct capture *capture)
             head[0], head[2], bytes,
         };
     }
-    fclose(file);
+    if (fclose(file)) {
+        fail("%s cannot be read", name);
+    }
 }
 
 static const struct frame *

@@ -201,29 +201,15 @@ order_of(const struct weir_aggregate *a)
     return goes_by_arrival(a) ? WEIR_BY_SERIAL : (int) a->type;
 }
 
+/* For the functions that need neither a tree nor a sketch. */
 static void
-enter(struct weir_tally *t, const struct weir_aggregate *a,
-      const struct weir_value *value, struct weir_branch branches[],
-      struct weir_arena *arena)
+accumulate(struct weir_tally *t, const struct weir_aggregate *a,
+           const struct weir_value *value, struct weir_arena *arena)
 {
-    if (is_skipped(a, value)) {
-        return;
-    }
-    t->count++;
     if (a->function <= WEIR_COUNT) {
         return;
     } else if (a->function < WEIR_MIN) {
         add_number(t, a, value, 1);
-    } else if (a->has_tree) {
-        t->n_distinct += (counts_distinct(a)
-                          && !weir_tree_contains(t->tree, a->type, value));
-        branches[a->branch].value = value;
-        weir_tree_insert(&t->tree, order_of(a), &branches[a->branch]);
-    } else if (a->function == WEIR_DISTINCT) {
-        add_distinct(t, a, value, arena);
-    } else if (a->function > WEIR_DISTINCT) {
-        weir_sketch_put(&t->sketch, sketch_kind(a), arena,
-                        weir_sketch_cell(sketch_kind(a), a->type, value));
     } else if (t->count == 1 || is_better(t, a, value)) {
         choose(t, a, value, arena);
     }
@@ -234,7 +220,25 @@ weir_tally_enter(struct weir_tally *t, const struct weir_aggregate *a,
                  const struct weir_value row[], struct weir_branch branches[],
                  struct weir_arena *arena)
 {
-    enter(t, a, &row[a->field], branches, arena);
+    const struct weir_value *value = &row[a->field];
+
+    if (is_skipped(a, value)) {
+        return;
+    }
+    t->count++;
+    if (a->function >= WEIR_MIN && a->has_tree) {
+        t->n_distinct += (counts_distinct(a)
+                          && !weir_tree_contains(t->tree, a->type, value));
+        branches[a->branch].value = value;
+        weir_tree_insert(&t->tree, order_of(a), &branches[a->branch]);
+    } else if (a->function == WEIR_DISTINCT) {
+        add_distinct(t, a, value, arena);
+    } else if (a->function > WEIR_DISTINCT) {
+        weir_sketch_put(&t->sketch, sketch_kind(a), arena,
+                        weir_sketch_cell(sketch_kind(a), a->type, value));
+    } else {
+        accumulate(t, a, value, arena);
+    }
 }
 
 bool
@@ -260,8 +264,9 @@ weir_tallies_enter(struct weir_tally *const tallies[], size_t index,
         if (adds_reals && WEIR_LIKELY(!value->null)) {
             t->count++;
             t->sum = wide_add(t->sum, wide(value->d));
-        } else {
-            enter(t, a, value, NULL, NULL);
+        } else if (!is_skipped(a, value)) {
+            t->count++;
+            accumulate(t, a, value, NULL);
         }
     }
 }

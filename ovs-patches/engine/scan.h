@@ -32,6 +32,14 @@ weir_setback(const char *p, size_t len, size_t size)
             && len < size ? size - len : 0);
 }
 
+/* Goes by way of an integer, since a pointer may not leave its object. */
+static inline const void *
+weir_before(const char *p, size_t setback)
+{
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    return (const void *) ((uintptr_t) p - setback);
+}
+
 /* Returns a bit for each of the first 16 of 'len' bytes that is from 'least'
  * to 'most'. */
 static inline uint32_t
@@ -51,7 +59,7 @@ weir_block(const char *p, size_t len, uint8_t least, uint8_t most)
 {
 #ifdef __SSE2__
     size_t setback = weir_setback(p, len, WEIR_BLOCK);
-    __m128i bytes = *(const __m128i_u *) ((uintptr_t) p - setback);
+    __m128i bytes = *(const __m128i_u *) weir_before(p, setback);
     __m128i hits;
 
     if (least == most) {
@@ -85,7 +93,7 @@ weir_load_word(const char *p, size_t len)
     typedef uint64_t __attribute__((aligned(1), may_alias)) word;
     size_t setback = weir_setback(p, len, sizeof(word));
 
-    return (weir_first_lowest(*(const word *) ((uintptr_t) p - setback))
+    return (weir_first_lowest(*(const word *) weir_before(p, setback))
             >> 8 * setback);
 }
 

@@ -198,7 +198,7 @@ run_batches(const char *keep, const char *idle, uint64_t seed)
         fputs(rig_send(datagram), out);
         fputs(rig_wait_until(rig.now + i % 3), out);
     }
-    fclose(out);
+    assert_int_equal(fclose(out), 0);
     return text;
 }
 

@@ -19,7 +19,7 @@ take_samples(void)
 
     *written = '\0';
     weir_graph_take_samples(rig.graph, out);
-    fclose(out);
+    assert_int_equal(fclose(out), 0);
     return written;
 }
 
@@ -30,7 +30,7 @@ trace(const char *request)
     struct weir_graph *graph = weir_trace(1, request, rig.now, out,
                                           &rig.error);
 
-    fclose(out);
+    assert_int_equal(fclose(out), 0);
     return graph;
 }
 

@@ -144,7 +144,7 @@ dp_netdev_input_alike(struct dp_netdev_pmd_thread *pmd,
         packet_batch_per_flow_update(&run, packet, 0);
     }
     packet_batch_per_flow_execute(&run, pmd);
-    dp_netdev_count_recirculated(pmd, n, n_lookups);
+    dp_netdev_count_recirculated(pmd, (int) n, n_lookups);
     return true;
 }
 

@@ -126,7 +126,7 @@ class PlanPropertiesTest {
         Simulation simulation = simulation(seed);
         Plan plan = simulation.firstPlan(simulation.catalog(6), CAPACITY);
         NetworkStatus status =
-                new Reports(plan.graph, plan.layout, plan.situation).network(dpid -> true);
+                new Reports(plan.graph, plan.layout, plan.situation).network(dpid -> true, "node");
         assertThat(status.switches)
                 .allMatch(each -> each.used.eventsPerSecond <= (each.patched ? CAPACITY : 0));
 
@@ -204,9 +204,14 @@ class PlanPropertiesTest {
         simulation.links.replaceAll(link -> link.with(link.cost, 200_000, 1));
         Catalog catalog = simulation.catalog(8);
         Plan plan = simulation.firstPlan(catalog, 0);
-        var all = new Reports(plan.graph, plan.layout, plan.situation).network(dpid -> true).links;
+        var all =
+                new Reports(plan.graph, plan.layout, plan.situation)
+                        .network(dpid -> true, "node")
+                        .links;
         var unavoidable =
-                new Reports(plan.graph, Layout.EMPTY, plan.situation).network(dpid -> true).links;
+                new Reports(plan.graph, Layout.EMPTY, plan.situation)
+                        .network(dpid -> true, "node")
+                        .links;
         for (int i = 0; i < all.size(); i++) {
             assertThat(all.get(i).bytesPerSecond)
                     .isLessThanOrEqualTo(Math.max(200_000, unavoidable.get(i).bytesPerSecond));

@@ -117,10 +117,11 @@ final class Simulation {
     Load load(Graph graph) {
         Table<Long, Long, Double> rates = HashBasedTable.create();
         List<Long> patched = List.copyOf(switches);
-        for (Source source : graph.sources) {
-            for (int i = 0; i < 4; i++) {
+        for (Node node : graph.ingress) {
+            for (int i = 0; i < 4 && node.inputs.isEmpty(); i++) {
+                Source source = ((SourceStep) node.step).source;
                 rates.put(
-                        Operator.idOf(source.address),
+                        Operator.idOf(source.inlet),
                         patched.get(random.nextInt(patched.size())),
                         source.rate.orElseThrow() / 4.0);
             }

@@ -34,7 +34,7 @@ final class AllSwitches extends Southbound implements AutoCloseable {
     }
 
     /** Asks the other nodes for their switches, which also tells them of this term. */
-    synchronized CompletableFuture<?> poll() {
+    synchronized void poll() {
         reports.keySet().retainAll(peers.others());
         for (NodeId node : peers.others()) {
             if (!polls.containsKey(node) || polls.get(node).isDone()) {
@@ -53,8 +53,13 @@ final class AllSwitches extends Southbound implements AutoCloseable {
                 reports.remove(node);
             }
         }
-        return CompletableFuture.allOf(polls.values().toArray(CompletableFuture<?>[]::new))
-                .completeOnTimeout(null, SILENCE.toMillis(), MILLISECONDS);
+    }
+
+    synchronized void pollAndWait() {
+        poll();
+        CompletableFuture.allOf(polls.values().toArray(CompletableFuture<?>[]::new))
+                .completeOnTimeout(null, SILENCE.toMillis(), MILLISECONDS)
+                .join();
     }
 
     private Master own() {

@@ -112,7 +112,8 @@ final class Front {
                 return method.getName().equals("configure") && !(leading instanceof Leader)
                         ? configure(
                                 leading,
-                                (UnaryOperator<Configuration>) requireNonNull(arguments[0]),
+                                (UnaryOperator<Configuration>)
+                                        requireNonNull(requireNonNull(arguments)[0]),
                                 (Precondition) requireNonNull(arguments[1]))
                         : Calls.invoke(method, leading, arguments);
             } catch (Peers.Unreachable | StorageException e) {

@@ -90,7 +90,7 @@ final class Leader implements Leading, AutoCloseable {
             settings.read();
             AllSwitches southbound = new AllSwitches(peers, ledger.term);
             cleanUps.add(southbound::close);
-            southbound.poll().join();
+            southbound.pollAndWait();
             liveness = new Liveness(southbound);
             checkpoints = new Checkpoints(storedCheckpoints, southbound);
             survey = new Survey(onos.devices, onos.links, onos.hosts, liveness);
