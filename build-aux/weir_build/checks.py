@@ -65,7 +65,8 @@ def esper_command() -> list[str]:
     return java.test_program("oracle", "org.weir.oracle.Esper", "-XX:TieredStopAtLevel=1")
 
 
-def pytest(folder: str) -> str:
-    output = run_logged(f"pytest-{Path(folder).name}", [_tool("pytest"), folder])
+def pytest(folder: str, *options: str) -> str:
+    command = [str(_tool("pytest")), folder, *options]
+    output = run_logged(f"pytest-{Path(folder).name}", command, timeout=7200)
     skipped = [line for line in output.splitlines() if line.startswith("SKIPPED")]
     return "\n".join([_last_line(output), *skipped])

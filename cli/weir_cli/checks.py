@@ -11,14 +11,15 @@ from weir_lab import lab
 from .options import Arguments, Commands, command
 
 _FUZZ_SECONDS = {False: 5, True: 600}
+_FAULT_SECONDS = {False: 0, True: 600}
 
 
-def _end_to_end() -> str:
+def _end_to_end(full: bool) -> str:
     found = lab.find()
     if found and any(found.running().values()):
         raise WeirError("The end-to-end tests start their own lab: first run `./weir lab down`.")
     lab.build()
-    return checks.pytest("it-tests/end_to_end")
+    return checks.pytest("it-tests/end_to_end", f"--fault-seconds={_FAULT_SECONDS[full]}")
 
 
 _PARTS: dict[str, Callable[[bool], str]] = {
@@ -28,7 +29,7 @@ _PARTS: dict[str, Callable[[bool], str]] = {
     "java": checks.test_java,
     "imports": lambda _: imports.check(),
     "fuzz-epl": lambda full: fuzzing.fuzz_language(4 * _FUZZ_SECONDS[full]),
-    "end-to-end": lambda _: _end_to_end(),
+    "end-to-end": _end_to_end,
     "switch": switch_checks.test_switch,
     "engine": lambda _: switch_checks.test_engine(),
     "fuzz": lambda full: fuzzing.fuzz_switch(_FUZZ_SECONDS[full]),
@@ -80,4 +81,4 @@ def _test(arguments: Arguments) -> int:
 def add_commands(commands: Commands) -> None:
     parser = command(commands, "test", _test)
     parser.add_argument("parts", metavar="PART", nargs="*", help=f"of {', '.join(_PARTS)}")
-    parser.add_argument("--full", action="store_true", help="add the long runs (two hours)")
+    parser.add_argument("--full", action="store_true", help="add the long runs (four hours)")

@@ -46,9 +46,14 @@ def use_another_than(net, node):
 def make_master(net, node, switch):
     role = {"deviceId": device_id(switch), "nodeId": node.name, "role": "MASTER"}
     path = f"v1/mastership/{device_id(switch)}/master"
-    net.api.request("PUT", "v1/mastership", role)
-    wait_until(lambda: net.api.request("GET", path)["nodeId"] == node.name, PATIENCE, "No master.")
-    net.lab.wait_until_ready()
+
+    def is_master():
+        """A node gives up a switch that has yet to connect to it."""
+        net.api.request("PUT", "v1/mastership", role)
+        net.lab.wait_until_ready()
+        return net.api.request("GET", path)["nodeId"] == node.name
+
+    wait_until(is_master, PATIENCE, "No master.")
 
 
 def keep_doing(net, work):

@@ -18,7 +18,7 @@ from weir_client.waiting import wait_until
 from . import storage
 from .nodes import Node
 
-MANAGEMENT_ADDRESS = "172.31.0.254"  # Of c1.  Those of the others lie just below it.
+_FIRST_ADDRESS = "172.31.0.254"  # On the management network.  The others lie just below it.
 PORTS = {8181: "REST", 8101: "the Karaf shell"}
 APP = "org.weir"
 
@@ -58,7 +58,7 @@ class Controller(Node):
     def __init__(self, number: int = 1) -> None:
         super().__init__(f"c{number}")
         self.number = number
-        self.address = str(ipaddress.ip_address(MANAGEMENT_ADDRESS) + 1 - number)
+        self.address = str(ipaddress.ip_address(_FIRST_ADDRESS) + 1 - number)
         self.karaf = self.folder / "karaf"
         self.rest_port, self.ssh_port = (first + number - 1 for first in PORTS)
         self.api = Onos(f"http://127.0.0.1:{self.rest_port}")

@@ -28,7 +28,6 @@ from .topology import Topology, device_id
 # Written before anything else is made, so that `down` can finish after any crash.
 _RECORD = HOME / "lab.json"
 _LOCKS = Path("/run/lock")
-_CONNECTION = ("connection_mode=out-of-band", "max_backoff=1000")
 
 
 class Lab:
@@ -96,24 +95,9 @@ class Lab:
             for peer in self.topology.ports(each.number):
                 each.ip(f"link set {each.interface(peer)} up")
             each.configure(self.topology.ports(each.number), self.dpdk and not each.stock)
+            each.set_controllers([controller.address for controller in self.controllers])
             if each.number in self.topology.underlay:
                 each.join_underlay()
-            for other in self.controllers[1:]:
-                other_settings = [f'target="tcp:{other.address}:6653"', *_CONNECTION]
-                each.run(
-                    "ovs-vsctl",
-                    "--no-wait",
-                    "--id=@c",
-                    "create",
-                    "controller",
-                    *other_settings,
-                    "--",
-                    "add",
-                    "bridge",
-                    each.name,
-                    "controller",
-                    "@c",
-                )
             each.launch()
         for controller in self.controllers:
             controller.wait_for_onos()

@@ -10,7 +10,6 @@ from weir_build.switch import SCHEMA, debians_vswitchd, lab_tool_folders
 from weir_client.udp import enlarge_buffer
 from weir_client.waiting import wait_until
 
-from .controller import MANAGEMENT_ADDRESS
 from .nodes import LIBC, Node
 from .topology import underlay_address
 
@@ -56,9 +55,7 @@ class Switch(Node):
             f"--no-wait init -- add-br {self.name}",
             # ONOS takes the highest version, and cannot parse what OVS sends in 1.5.
             f"set bridge {self.name} datapath_type=netdev protocols=OpenFlow10,OpenFlow13"
-            f" fail_mode=secure other_config:datapath-id={self.number:016x} controller=@onos",
-            f'--id=@onos create controller target="tcp:{MANAGEMENT_ADDRESS}:6653"'
-            " connection_mode=out-of-band max_backoff=1000",
+            f" fail_mode=secure other_config:datapath-id={self.number:016x}",
         ]
         for port, peer in enumerate(peers, 1):
             name = self.interface(peer)
@@ -70,6 +67,14 @@ class Switch(Node):
         self._vsctl(" -- ".join(commands))
         if dpdk:
             self._enable_dpdk()
+
+    def set_controllers(self, addresses: list[str]) -> None:
+        for address in addresses:
+            self._vsctl(
+                f'--no-wait --id=@onos create controller target="tcp:{address}:6653"'
+                " connection_mode=out-of-band max_backoff=1000"
+                f" -- add bridge {self.name} controller @onos"
+            )
 
     def join_underlay(self) -> None:
         """A userspace switch reaches an IP network through a second bridge, with the address."""

@@ -46,10 +46,10 @@ put_sample(struct weir_samples *samples, const struct weir_node *node,
         false,
     };
     char head[64];
+    int len = snprintf(head, sizeof head, "row 0x%llx %lld ",
+                       (unsigned long long) node->op->id, (long long) d->time);
 
-    snprintf(head, sizeof head, "row 0x%llx %lld ",
-             (unsigned long long) node->op->id, (long long) d->time);
-    weir_put_cstr(&w, head);
+    weir_put(&w, head, len);
     put_hex(&w, d->original ? d->original->record : chunk->records[row].raw);
     weir_put_char(&w, ' ');
     put_fields(&w, node, &d->frame, row);

@@ -1,15 +1,18 @@
 package org.weir.lab;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 import org.onlab.packet.Ethernet;
 import org.onlab.packet.ICMP6;
 import org.onlab.packet.IPv6;
 import org.onosproject.core.ApplicationId;
 import org.onosproject.core.CoreService;
+import org.onosproject.mastership.MastershipService;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.Device;
 import org.onosproject.net.DeviceId;
@@ -20,6 +23,7 @@ import org.onosproject.net.edge.EdgePortService;
 import org.onosproject.net.flow.DefaultFlowRule;
 import org.onosproject.net.flow.DefaultTrafficSelector;
 import org.onosproject.net.flow.DefaultTrafficTreatment;
+import org.onosproject.net.flow.FlowEntry;
 import org.onosproject.net.flow.FlowRule;
 import org.onosproject.net.flow.FlowRuleService;
 import org.onosproject.net.flow.TrafficSelector;
@@ -50,17 +54,20 @@ public class Forwarding implements PacketProcessor {
     private static final int FORWARD = 10;
     private static final int MISS = 5;
 
+    private static final int REPAIR_SECONDS = 3;
+
     @Reference protected CoreService core;
     @Reference protected DeviceService devices;
+    @Reference protected MastershipService mastership;
     @Reference protected HostService hosts;
     @Reference protected TopologyService topology;
     @Reference protected EdgePortService edges;
     @Reference protected FlowRuleService flows;
     @Reference protected PacketService packets;
 
-    private final ExecutorService worker = Executors.newSingleThreadExecutor();
-    private final HostListener hostListener = event -> worker.execute(this::update);
-    private final TopologyListener topologyListener = event -> worker.execute(this::update);
+    private final ScheduledExecutorService worker = Executors.newSingleThreadScheduledExecutor();
+    private final HostListener hostListener = event -> worker.execute(() -> update(true));
+    private final TopologyListener topologyListener = event -> worker.execute(() -> update(true));
     private ApplicationId app;
 
     @Activate
@@ -69,7 +76,10 @@ public class Forwarding implements PacketProcessor {
         hosts.addListener(hostListener);
         topology.addListener(topologyListener);
         packets.addProcessor(this, PacketProcessor.director(2));
-        worker.execute(this::update);
+        // In a cluster, an event can come while a switch is between masters.
+        var unused =
+                worker.scheduleWithFixedDelay(
+                        () -> worker.execute(() -> update(false)), 0, REPAIR_SECONDS, SECONDS);
     }
 
     @Deactivate
@@ -80,20 +90,31 @@ public class Forwarding implements PacketProcessor {
         worker.shutdownNow();
     }
 
-    /** Sends every rule again, since a switch that restarts has lost its own. */
-    private void update() {
-        Set<FlowRule> wanted = new HashSet<>();
+    /** After an event every rule is sent again, since a switch that restarts has lost its own. */
+    private void update(boolean sendsAll) {
         for (Device device : devices.getAvailableDevices()) {
-            addControllerRules(device.id(), wanted);
-            for (Host host : hosts.getHosts()) {
-                TrafficSelector.Builder to = selector().matchEthDst(host.mac());
-                portToward(host, device.id())
-                        .ifPresent(port -> wanted.add(rule(device.id(), FORWARD, to, port)));
+            if (mastership.isLocalMaster(device.id())) {
+                update(device.id(), sendsAll);
             }
         }
-        for (FlowRule rule : flows.getFlowEntriesById(app)) {
-            if (!wanted.contains(rule) && devices.isAvailable(rule.deviceId())) {
-                flows.removeFlowRules(rule);
+    }
+
+    private void update(DeviceId device, boolean sendsAll) {
+        Set<FlowRule> wanted = new HashSet<>();
+        addControllerRules(device, wanted);
+        for (Host host : hosts.getHosts()) {
+            TrafficSelector.Builder to = selector().matchEthDst(host.mac());
+            portToward(host, device).ifPresent(port -> wanted.add(rule(device, FORWARD, to, port)));
+        }
+        for (FlowEntry entry : flows.getFlowEntries(device)) {
+            if (entry.appId() != app.id()
+                    || entry.state() == FlowEntry.FlowEntryState.PENDING_REMOVE) {
+                continue;
+            }
+            if (!wanted.contains(entry)) {
+                flows.removeFlowRules(entry);
+            } else if (!sendsAll) {
+                wanted.removeIf(entry::exactMatch);
             }
         }
         flows.applyFlowRules(wanted.toArray(new FlowRule[0]));

@@ -9,6 +9,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import org.onlab.packet.Ethernet;
 import org.onlab.packet.MacAddress;
 import org.onlab.packet.ONOSLLDP;
+import org.onosproject.mastership.MastershipService;
 import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.Device;
 import org.onosproject.net.DeviceId;
@@ -44,7 +45,7 @@ public class LinkDiscovery extends AbstractProvider
     @Reference protected LinkProviderRegistry registry;
     @Reference protected DeviceService devices;
     @Reference protected PacketService packets;
-    @Reference protected org.onosproject.mastership.MastershipService mastership;
+    @Reference protected MastershipService mastership;
 
     private final ScheduledExecutorService prober = Executors.newSingleThreadScheduledExecutor();
     private LinkProviderService links;
