@@ -2,7 +2,10 @@ package org.weir.lab;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Executors;
@@ -17,9 +20,9 @@ import org.onosproject.net.ConnectPoint;
 import org.onosproject.net.Device;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.Host;
+import org.onosproject.net.Link;
 import org.onosproject.net.PortNumber;
 import org.onosproject.net.device.DeviceService;
-import org.onosproject.net.edge.EdgePortService;
 import org.onosproject.net.flow.DefaultFlowRule;
 import org.onosproject.net.flow.DefaultTrafficSelector;
 import org.onosproject.net.flow.DefaultTrafficTreatment;
@@ -30,6 +33,7 @@ import org.onosproject.net.flow.TrafficSelector;
 import org.onosproject.net.flow.TrafficTreatment;
 import org.onosproject.net.host.HostListener;
 import org.onosproject.net.host.HostService;
+import org.onosproject.net.link.LinkService;
 import org.onosproject.net.packet.DefaultOutboundPacket;
 import org.onosproject.net.packet.PacketContext;
 import org.onosproject.net.packet.PacketProcessor;
@@ -43,7 +47,8 @@ import org.osgi.service.component.annotations.Reference;
 
 /**
  * Forwards between hosts along shortest paths. Broadcasts go through the controller, straight to
- * the edge ports, so they cannot loop.
+ * the edge ports, so they cannot loop. Both go by the links: on a node that was paused, ONOS's
+ * topology can lack switches for good.
  */
 @Component(
         immediate = true,
@@ -61,7 +66,7 @@ public class Forwarding implements PacketProcessor {
     @Reference protected MastershipService mastership;
     @Reference protected HostService hosts;
     @Reference protected TopologyService topology;
-    @Reference protected EdgePortService edges;
+    @Reference protected LinkService links;
     @Reference protected FlowRuleService flows;
     @Reference protected PacketService packets;
 
@@ -140,9 +145,39 @@ public class Forwarding implements PacketProcessor {
         if (from.equals(last)) {
             return Optional.of(host.location().port());
         }
-        return topology.getPaths(topology.currentTopology(), from, last).stream()
-                .map(path -> path.src().port())
-                .min((a, b) -> Long.compare(a.toLong(), b.toLong()));
+        Set<DeviceId> reached = new HashSet<>(Set.of(last));
+        List<DeviceId> rim = List.of(last);
+        while (!rim.isEmpty()) {
+            List<DeviceId> next = new ArrayList<>();
+            List<PortNumber> ports = new ArrayList<>();
+            for (Link link : links.getActiveLinks()) {
+                if (!rim.contains(link.dst().deviceId())) {
+                    continue;
+                }
+                if (link.src().deviceId().equals(from)) {
+                    ports.add(link.src().port());
+                } else if (reached.add(link.src().deviceId())) {
+                    next.add(link.src().deviceId());
+                }
+            }
+            if (!ports.isEmpty()) {
+                return ports.stream().min(Comparator.comparingLong(PortNumber::toLong));
+            }
+            rim = next;
+        }
+        return Optional.empty();
+    }
+
+    private Set<ConnectPoint> edges() {
+        Set<ConnectPoint> edges = new HashSet<>();
+        for (Device device : devices.getDevices()) {
+            devices.getPorts(device.id()).stream()
+                    .filter(port -> port.isEnabled() && !port.number().isLogical())
+                    .map(port -> new ConnectPoint(device.id(), port.number()))
+                    .filter(point -> links.getLinks(point).isEmpty())
+                    .forEach(edges::add);
+        }
+        return edges;
     }
 
     private static TrafficSelector.Builder selector() {
@@ -175,7 +210,7 @@ public class Forwarding implements PacketProcessor {
         hosts.getHostsByMac(frame.getDestinationMAC())
                 .forEach(host -> targets.addAll(host.locations()));
         if (targets.isEmpty()) {
-            edges.getEdgePoints().forEach(targets::add);
+            targets.addAll(edges());
         }
         targets.remove(context.inPacket().receivedFrom());
         for (ConnectPoint target : targets) {

@@ -122,7 +122,9 @@ public class LinkDiscovery extends AbstractProvider
     public void event(DeviceEvent event) {
         DeviceId device = event.subject().id();
         Port port = event.port();
-        if (!devices.isAvailable(device)) {
+        if (event.type() == DeviceEvent.Type.DEVICE_REMOVED
+                || (event.type() == DeviceEvent.Type.DEVICE_AVAILABILITY_CHANGED
+                        && !devices.isAvailable(device))) {
             links.linksVanished(device);
         } else if (port != null
                 && (!port.isEnabled() || event.type() == DeviceEvent.Type.PORT_REMOVED)) {

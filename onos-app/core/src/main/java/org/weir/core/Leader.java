@@ -94,7 +94,7 @@ final class Leader implements Leading, AutoCloseable {
             liveness = new Liveness(southbound);
             checkpoints = new Checkpoints(storedCheckpoints, southbound);
             survey = new Survey(onos.devices, onos.links, onos.hosts, liveness);
-            Prober prober = new Prober(onos.edges, survey);
+            Prober prober = new Prober(onos.packets, survey);
             fleet = new Fleet(southbound, new Carriers(onos.flowRules, app));
             cleanUps.add(fleet::close);
             history = new History(store, notices);

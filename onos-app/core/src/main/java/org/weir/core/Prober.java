@@ -7,7 +7,6 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.HashSet;
-import java.util.Optional;
 import java.util.Set;
 import org.onlab.packet.ARP;
 import org.onlab.packet.Ethernet;
@@ -17,7 +16,10 @@ import org.onlab.packet.IpAddress;
 import org.onlab.packet.MacAddress;
 import org.onlab.packet.VlanId;
 import org.onlab.packet.ndp.NeighborSolicitation;
-import org.onosproject.net.edge.EdgePortService;
+import org.onosproject.net.ConnectPoint;
+import org.onosproject.net.flow.DefaultTrafficTreatment;
+import org.onosproject.net.packet.DefaultOutboundPacket;
+import org.onosproject.net.packet.PacketService;
 import org.weir.api.Facilities;
 import org.weir.api.Slice;
 import org.weir.language.plan.NextHop;
@@ -28,11 +30,11 @@ final class Prober {
     private static final long POLL_MILLIS = 2;
     private static final MacAddress SENDER = MacAddress.valueOf(Labels.MAC);
 
-    private final EdgePortService edges;
+    private final PacketService packets;
     private final Survey survey;
 
-    Prober(EdgePortService edges, Survey survey) {
-        this.edges = edges;
+    Prober(PacketService packets, Survey survey) {
+        this.packets = packets;
         this.survey = survey;
     }
 
@@ -46,7 +48,7 @@ final class Prober {
                     hop.vlan != 0 || slice == null
                             ? Set.of(hop.vlan)
                             : Sets.union(slice.vlans, Set.of(0))) {
-                edges.emitPacket(ByteBuffer.wrap(probe(hop, vlan).serialize()), Optional.empty());
+                broadcast(probe(hop, vlan).serialize());
             }
         }
         long deadline = System.nanoTime() + patience.toNanos();
@@ -55,6 +57,16 @@ final class Prober {
             missing.removeIf(hop -> survey.locate(hop, facilities).isPresent());
         }
         return missing;
+    }
+
+    private void broadcast(byte[] frame) {
+        for (ConnectPoint edge : survey.edges()) {
+            packets.emit(
+                    new DefaultOutboundPacket(
+                            edge.deviceId(),
+                            DefaultTrafficTreatment.builder().setOutput(edge.port()).build(),
+                            ByteBuffer.wrap(frame)));
+        }
     }
 
     /** Comes from no address or a link-local one, so that hosts of any subnet answer. */

@@ -16,6 +16,7 @@ import org.onlab.packet.IpAddress;
 import org.onlab.packet.VlanId;
 import org.onosproject.net.AnnotationKeys;
 import org.onosproject.net.ConnectPoint;
+import org.onosproject.net.Device;
 import org.onosproject.net.DeviceId;
 import org.onosproject.net.Host;
 import org.onosproject.net.Link;
@@ -101,6 +102,26 @@ final class Survey {
                                                     isDown
                                                             ? Network.Link.State.DOWN
                                                             : Network.Link.State.LIVE)));
+        }
+        return result;
+    }
+
+    /**
+     * Not ONOS's own list, which leaves out unavailable switches. A node that was paused can go on
+     * calling a switch unavailable for good.
+     */
+    List<ConnectPoint> edges() {
+        List<ConnectPoint> result = new ArrayList<>();
+        for (Device device : devices.getDevices()) {
+            for (Port port : devices.getPorts(device.id())) {
+                ConnectPoint point = new ConnectPoint(device.id(), port.number());
+                if (Devices.isOpenFlow(device.id())
+                        && port.isEnabled()
+                        && !port.number().isLogical()
+                        && links.getLinks(point).isEmpty()) {
+                    result.add(point);
+                }
+            }
         }
         return result;
     }

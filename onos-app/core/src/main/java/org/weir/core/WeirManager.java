@@ -11,7 +11,6 @@ import org.onosproject.net.config.ConfigFactory;
 import org.onosproject.net.config.NetworkConfigRegistry;
 import org.onosproject.net.config.basics.SubjectFactories;
 import org.onosproject.net.device.DeviceService;
-import org.onosproject.net.edge.EdgePortService;
 import org.onosproject.net.flow.FlowRuleService;
 import org.onosproject.net.host.HostService;
 import org.onosproject.net.link.LinkService;
@@ -45,7 +44,6 @@ public class WeirManager {
     @Reference protected DeviceService devices;
     @Reference protected LinkService links;
     @Reference protected HostService hosts;
-    @Reference protected EdgePortService edges;
     @Reference protected NetworkConfigRegistry configs;
 
     private final CleanUps cleanUps = new CleanUps();
