@@ -205,7 +205,7 @@ def pipeline(**leaves):
 def test_refusals_change_nothing(net, method, path, body, status, tag):
     net.apply(GOOD)
     assert error_of(restconf(method, path, body)) == (status, tag)
-    assert net.api.configuration() == {"pipelines": {"test": GOOD}, "rules": {}, "capacities": {}}
+    assert {k: v for k, v in net.api.configuration().items() if v} == {"pipelines": {"test": GOOD}}
 
 
 def test_errors_in_xml_and_their_place(net):

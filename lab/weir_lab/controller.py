@@ -5,6 +5,7 @@ import ipaddress
 import json
 import os
 import shutil
+import signal
 import socket
 import sys
 from collections.abc import Callable, Iterator
@@ -112,7 +113,18 @@ class Controller(Node):
                 return condition()
             return False
 
-        wait_until(holds, _BOOT_SECONDS, f"ONOS did not {what} in {_BOOT_SECONDS} s.")
+        try:
+            wait_until(holds, _BOOT_SECONDS, f"ONOS did not {what} in {_BOOT_SECONDS} s.")
+        except WeirError:
+            self._log_threads()
+            raise
+
+    def _log_threads(self) -> None:
+        log = self.folder / "onos.log"
+        if pid := self.pid("onos"):
+            os.kill(pid, signal.SIGQUIT)
+            with contextlib.suppress(WeirError):
+                wait_until(lambda: b"JNI global refs" in log.read_bytes(), 5, "No dump.")
 
     def wait_for_weir(self) -> None:
         self.wait_for(lambda: self.api.pipelines() is not None, "start Weir")

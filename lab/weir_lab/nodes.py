@@ -56,6 +56,14 @@ def _start_time(pid: int) -> str | None:
     return None if state == "Z" else fields[18]
 
 
+def _has_ended(pid: int) -> bool:
+    """Its ports and locks are free only when its last thread has gone."""
+    try:
+        return not _start_time(pid) and len(list(Path(f"/proc/{pid}/task").iterdir())) <= 1
+    except OSError:
+        return True
+
+
 class Node:
     def __init__(self, name: str) -> None:
         self.name = name
@@ -142,9 +150,7 @@ class Node:
     def stop(self, name: str) -> None:
         if pid := self.pid(name):
             os.kill(pid, signal.SIGKILL)
-            wait_until(
-                lambda: not Path(f"/proc/{pid}/ns/net").exists(), _TIMEOUT, f"{name} does not end."
-            )
+            wait_until(lambda: _has_ended(pid), _TIMEOUT, f"{name} does not end.")
 
     def kill(self, name: str) -> None:
         """Stops a process on purpose, so that the lab does not count as broken."""
