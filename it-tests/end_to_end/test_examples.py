@@ -131,7 +131,11 @@ def run(net, name, events, count):
 
 
 def test_every_example_is_here():
-    assert {file.stem for file in EXAMPLES.glob("*.epl")} == {*CASES, "latency-percentiles", "chain"}
+    assert {file.stem for file in EXAMPLES.glob("*.epl")} == {
+        *CASES,
+        "latency-percentiles",
+        "chain",
+    }
 
 
 @pytest.mark.parametrize("name", CASES)
