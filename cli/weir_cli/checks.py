@@ -15,9 +15,9 @@ _FAULT_SECONDS = {False: 0, True: 600}
 
 
 def _end_to_end(full: bool) -> str:
-    found = lab.find()
-    if found and any(found.running().values()):
+    if lab.whole():
         raise WeirError("The end-to-end tests start their own lab: first run `./weir lab down`.")
+    lab.down()  # The remains of one that crashed.
     lab.build()
     return checks.pytest("it-tests/end_to_end", f"--fault-seconds={_FAULT_SECONDS[full]}")
 
