@@ -28,6 +28,7 @@ final class StreamGraph {
         private final List<Draft> inputs = new ArrayList<>();
         private int writers;
         private boolean isPublic;
+        private boolean isImported;
         private boolean onlyWildcards = true;
         private boolean resolving;
         private @Nullable Stream resolved;
@@ -48,7 +49,7 @@ final class StreamGraph {
         }
 
         boolean isFed() {
-            return source != null || !inputs.isEmpty() || resolved != null;
+            return source != null || !inputs.isEmpty() || isImported;
         }
     }
 
@@ -92,6 +93,7 @@ final class StreamGraph {
         imports.put(name, foreign);
         Draft draft = new Draft(node, name, foreign.fields, null);
         draft.resolved = foreign;
+        draft.isImported = true;
         return draft;
     }
 
