@@ -71,7 +71,7 @@ def test_write_fix_apply_watch_and_drain(net, visit):
     press(page, "Apply")
     pipeline = card(page, "overheating")
     expect(pipeline.get_by_text("running")).to_be_visible()
-    net.produce(lambda n: f"boiler-{n % 8},{n},{87 + n % 8 + n % 7 / 4}", rate=2000)
+    producer = net.produce(lambda n: f"boiler-{n % 8},{n},{87 + n % 8 + n % 7 / 4}", rate=2000)
     window = pipeline.get_by_role("group", name="window")
     expect(window).to_contain_text(re.compile(r"on s1[1-9].* in, [1-9].* out"))
     expect(card(page, "Live events")).to_contain_text('{"sensor":"boiler-')
@@ -88,6 +88,7 @@ def test_write_fix_apply_watch_and_drain(net, visit):
     press(page, "Trace")
     expect(page.get_by_role("status")).to_contain_text("on s2: absorbed")
     picture(page, "story")
+    producer.close()  # Without a pipeline, its events would queue up in ONOS.
     press(page, "Remove")
     expect(page.get_by_text("There is no pipeline yet.")).to_be_visible()
 
