@@ -141,3 +141,13 @@ def test_pipelines_in_the_network_configuration(net):
     wait_for({"by hand": GOOD, "lines": GOOD})
     net.api.request("DELETE", CONFIGURED)
     wait_for({"by hand": GOOD})
+
+
+def test_a_drain_gives_no_notice_of_trouble(net):
+    net.apply(GOOD.replace("select", "@Place(avoid = 's2') select"))
+    seen = max((each["number"] for each in net.api.notices()), default=0)
+    for _ in range(30):
+        home = f"s{net.homes()[0]}"
+        net.api.set_drained(home, True)
+        net.api.set_drained(home, False)
+    assert [each["kind"] for each in net.api.notices() if each["number"] > seen] == ["moved"] * 30

@@ -44,7 +44,7 @@ import org.weir.planner.rule.Rule;
 
 /** Plans for the whole network, and serves the API. One node at a time has one, for one term. */
 final class Leader implements Leading, AutoCloseable {
-    private static final int TASKS = 10;
+    private static final int TASKS = 11;
 
     private final CleanUps cleanUps = new CleanUps();
     private final Notices notices = new Notices();
@@ -157,8 +157,11 @@ final class Leader implements Leading, AutoCloseable {
                             Duration.ZERO);
                     tunnels.keepOpen();
                     health.checkLimits(now);
-                    notices.compare(pipelines());
                 });
+        // Half way through a round, a pipeline can be in a state that nobody need hear of.
+        clock.every(
+                Duration.ofSeconds(1),
+                () -> notices.compare(statuses(reconciler.exclusivelyGet(deployer::current))));
     }
 
     /** At the start, a configuration that is missing may only be invalid, so it removes nothing. */
@@ -273,6 +276,7 @@ final class Leader implements Leading, AutoCloseable {
 
     private void forget(Set<String> removed) {
         removed.forEach(history::forget);
+        notices.forget(removed);
         checkpoints.forgetUnused(deployer.plan());
     }
 
@@ -313,7 +317,10 @@ final class Leader implements Leading, AutoCloseable {
 
     @Override
     public List<PipelineStatus> pipelines() {
-        Snapshot now = deployer.current();
+        return statuses(deployer.current());
+    }
+
+    private List<PipelineStatus> statuses(Snapshot now) {
         return now.catalog.names().stream().map(name -> health.status(now, name)).collect(toList());
     }
 

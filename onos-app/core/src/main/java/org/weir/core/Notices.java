@@ -5,11 +5,12 @@ import static java.util.stream.Collectors.toList;
 import com.google.common.collect.EvictingQueue;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 import javax.annotation.Nullable;
 import org.slf4j.LoggerFactory;
 import org.weir.api.Json;
@@ -24,7 +25,7 @@ final class Notices {
 
     private final Queue<Notice> latest = EvictingQueue.create(LENGTH);
     private long count;
-    private Map<String, State> states = Map.of();
+    private final Map<String, State> states = new HashMap<>();
 
     synchronized void add(
             Notice.Kind kind, List<String> pipelines, String detail, @Nullable Move move) {
@@ -60,8 +61,13 @@ final class Notices {
                         null);
             }
         }
-        states =
-                pipelines.stream().collect(Collectors.toMap(each -> each.name, each -> each.state));
+        states.clear();
+        pipelines.forEach(each -> states.put(each.name, each.state));
+    }
+
+    /** A later pipeline of the same name has nothing to recover from. */
+    synchronized void forget(Set<String> pipelines) {
+        states.keySet().removeAll(pipelines);
     }
 
     /** A number that has not been given out is from before a restart, and counts as 0. */
