@@ -13,7 +13,9 @@ from weir_client.waiting import wait_until
 from weir_lab import faults
 from weir_lab.topology import device_id
 
+# Only s1 and s3 are left, so s1 has a part in every move.
 COUNTS = f"""@Source({VIRTUAL}) @public create schema T(n long);
+    @Place(avoid = {{'s2', 's4', 's5', 's6'}})
     @Sink(address = '10.0.0.3:9000', format = 'csv') select n, count(*) as seen from T"""
 READER = "@Sink(address = '10.0.0.2:9000') select n from T(n = {})"
 FAILOVER = 4 * PATIENCE
@@ -62,8 +64,10 @@ def keep_doing(net, work):
 
     def loop():
         while not stop.is_set():
-            with contextlib.suppress(WeirError):
+            try:
                 work()
+            except WeirError as error:
+                print(error)
 
     thread = threading.Thread(target=loop, daemon=True)
     thread.start()
@@ -84,9 +88,9 @@ def kill_in_a_move(net, node):
         return False
 
     def move():
-        home = f"s{net.homes()[0]}"
-        net.api.set_drained(home, True)
-        net.api.set_drained(home, False)
+        home = net.homes()[0]
+        net.api.set_drained("s3" if home == 1 else "s1", False)
+        net.api.set_drained(f"s{home}", True)
 
     stop = keep_doing(net, move)
     wait_until(freezes_in_a_move, FAILOVER, "No move is under way.")
