@@ -277,3 +277,9 @@ weir_source_takes_frames(const struct weir_node *source)
     return (source->op->kind == WEIR_LIMIT
             || source->op->format == &weir_format_packets);
 }
+
+bool
+weir_source_is_inbox(const struct weir_node *source)
+{
+    return source->op->kind == WEIR_INBOX;
+}

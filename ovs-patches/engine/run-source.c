@@ -155,33 +155,23 @@ refuse(struct weir_datagram *datagram, struct weir_counters *counters)
     weir_count(counters, datagram->status, 1);
 }
 
-void
-weir_source_run(const struct weir_node *source,
-                struct weir_datagram datagrams[], size_t n, int64_t now,
-                struct weir_workspace *workspace, weir_emit_func *emit,
-                void *aux)
+static void
+take_datagrams(struct splitter *s, size_t n)
 {
+    const struct weir_node *source = s->run.source;
     const struct weir_framing *framing = &source->op->source.framing;
     struct weir_counters *counters = &source->op->state->counters;
-    struct splitter s = {
-        .run = {
-            source, datagrams, workspace, emit, aux, now, SPARE_STEPS, 0,
-        },
-    };
     size_t n_bytes = 0;
 
-    if (WEIR_UNLIKELY(weir_source_deadline(source) <= now)) {
-        weir_run_timers(&s.run);
-    }
     if (source->op->kind == WEIR_INBOX) {
-        weir_run_inbox(&s.run, n);
+        weir_run_inbox(&s->run, n);
         return;
     } else if (source->op->kind == WEIR_LIMIT) {
-        weir_run_limit(&s.run, n);
+        weir_run_limit(&s->run, n);
         return;
     }
     for (size_t i = 0; i < n; i++) {
-        struct weir_datagram *datagram = &datagrams[i];
+        struct weir_datagram *datagram = &s->run.datagrams[i];
 
         datagram->consumed = false;
         n_bytes += datagram->size;
@@ -191,10 +181,41 @@ weir_source_run(const struct weir_node *source,
             refuse(datagram, counters);
         }
     }
-    split(&s, n);
-    finish_leftovers(&s.leftovers, framing);
-    weir_send_rest(&s.run);
+    split(s, n);
+    finish_leftovers(&s->leftovers, framing);
+    weir_send_rest(&s->run);
 
     weir_count(counters, WEIR_DATAGRAMS, n);
     weir_count(counters, WEIR_BYTES, n_bytes);
+}
+
+void
+weir_source_run(const struct weir_node *source,
+                struct weir_datagram datagrams[], size_t n, int64_t now,
+                struct weir_workspace *workspace, weir_emit_func *emit,
+                void *aux)
+{
+    struct splitter s = {
+        .run = {
+            source, datagrams, workspace, emit, aux, now, SPARE_STEPS, 0,
+        },
+    };
+
+    if (WEIR_UNLIKELY(weir_source_deadline(source) <= now)) {
+        weir_run_timers(&s.run);
+    }
+    take_datagrams(&s, n);
+}
+
+void
+weir_source_feed(const struct weir_node *source,
+                 struct weir_datagram datagrams[], size_t n, int64_t now,
+                 struct weir_workspace *workspace, weir_emit_func *emit,
+                 void *aux)
+{
+    take_datagrams(&(struct splitter) {
+        .run = {
+            source, datagrams, workspace, emit, aux, now, SPARE_STEPS, 0,
+        },
+    }, n);
 }

@@ -123,6 +123,9 @@ uint8_t weir_source_table(const struct weir_node *);
 /* Whether its "datagrams" are whole frames, which it never changes. */
 bool weir_source_takes_frames(const struct weir_node *);
 
+/* An inbox consumes every datagram, and puts them in order itself. */
+bool weir_source_is_inbox(const struct weir_node *);
+
 /* State. */
 
 enum weir_outcome {
@@ -235,6 +238,12 @@ void weir_workspace_destroy(struct weir_workspace *);
 void weir_source_run(const struct weir_node *source, struct weir_datagram[],
                      size_t n, int64_t now, struct weir_workspace *,
                      weir_emit_func *, void *aux);
+
+/* The same, but leaves the work that is due alone.  It is for results of a run
+ * that come back: they would set off more and more of a long backlog. */
+void weir_source_feed(const struct weir_node *source, struct weir_datagram[],
+                      size_t n, int64_t now, struct weir_workspace *,
+                      weir_emit_func *, void *aux);
 
 /* Returns a time before which no work is due in the source's graph. */
 int64_t weir_source_deadline(const struct weir_node *source);

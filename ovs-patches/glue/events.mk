@@ -135,6 +135,7 @@ EVENT_TESTSUITE_AT = \
 	tests/event-rules.at \
 	tests/event-operators.at \
 	tests/event-state.at \
+	tests/event-channels.at \
 	tests/event-packets.at \
 	tests/event-controller.at \
 	tests/event-exact.at

@@ -13,6 +13,8 @@ COVERAGE_DEFINE(event_truncated);
 COVERAGE_DEFINE(event_bad_checksum);
 COVERAGE_DEFINE(event_stale_provider);
 
+#define MAX_WAITING_BATCHES 256
+
 BUILD_ASSERT_DECL(NETDEV_MAX_BURST <= WEIR_TEST_MAX_EVENTS);
 BUILD_ASSERT_DECL(MEMBER_SIZEOF(struct flow_event, type)
                   == WEIR_CLASSIC_TYPE_LEN);
@@ -108,44 +110,53 @@ execute_test(struct weir_test *test, struct dp_packet_batch *batch)
     drop_packets(batch, doomed);
 }
 
-/* Results recirculate while their operator runs, and may meet another one, so
- * a thread has a workspace for each depth. */
-struct workspaces {
-    struct weir_workspace *at_depth[EVENT_MAX_DEPTH];
+/* Results recirculate while their operator runs, and may meet another one. */
+struct event_thread {
+    bool is_running;
+    struct weir_workspace *workspaces[EVENT_MAX_DEPTH];
+
+    /* Those that come to an inbox wait until the run has ended, since it may
+     * hold a lock that they need.  The limit ends a loop. */
+    size_t n_waiting;
+    struct {
+        const struct event_provider *inbox;
+        struct dp_packet_batch batch;
+    } waiting[MAX_WAITING_BATCHES];
 };
 
 static void
-workspaces_destroy(void *workspaces_)
+event_thread_destroy(void *thread_)
 {
-    struct workspaces *workspaces = workspaces_;
+    struct event_thread *thread = thread_;
 
-    for (size_t i = 0; workspaces && i < EVENT_MAX_DEPTH; i++) {
-        weir_workspace_destroy(workspaces->at_depth[i]);
+    for (size_t i = 0; thread && i < EVENT_MAX_DEPTH; i++) {
+        weir_workspace_destroy(thread->workspaces[i]);
     }
-    free(workspaces);
+    free(thread);
 }
 
-static struct weir_workspace *
-get_workspace(unsigned int depth)
+/* Also makes the workspace for 'depth'. */
+static struct event_thread *
+event_thread_get(unsigned int depth)
 {
     static struct ovsthread_once once = OVSTHREAD_ONCE_INITIALIZER;
     static ovsthread_key_t key;
 
     if (ovsthread_once_start(&once)) {
-        ovsthread_key_create(&key, workspaces_destroy);
+        ovsthread_key_create(&key, event_thread_destroy);
         ovsthread_once_done(&once);
     }
 
-    struct workspaces *workspaces = ovsthread_getspecific(key);
+    struct event_thread *thread = ovsthread_getspecific(key);
 
-    if (OVS_UNLIKELY(!workspaces)) {
-        workspaces = xzalloc(sizeof *workspaces);
-        ovsthread_setspecific(key, workspaces);
+    if (OVS_UNLIKELY(!thread)) {
+        thread = xzalloc(sizeof *thread);
+        ovsthread_setspecific(key, thread);
     }
-    if (OVS_UNLIKELY(!workspaces->at_depth[depth])) {
-        workspaces->at_depth[depth] = weir_workspace_create();
+    if (OVS_UNLIKELY(!thread->workspaces[depth])) {
+        thread->workspaces[depth] = weir_workspace_create();
     }
-    return workspaces->at_depth[depth];
+    return thread;
 }
 
 /* Engine time is the wall clock as it was at the start, moved on by the
@@ -222,9 +233,9 @@ emit_result(void *results_, const struct weir_result *result)
 }
 
 static void
-execute_source(const struct event_provider *provider,
-               struct dp_packet_batch *batch,
-               const struct event_outlet *outlet)
+run_source(const struct event_provider *provider,
+           struct dp_packet_batch *batch, const struct event_outlet *outlet,
+           struct weir_workspace *workspace, bool has_come_back)
 {
     struct weir_datagram datagrams[NETDEV_MAX_BURST];
     size_t sizes[NETDEV_MAX_BURST];
@@ -246,8 +257,9 @@ execute_source(const struct event_provider *provider,
     results.origins = batch;
     results.outlet = outlet;
     results.recirc_id = provider->recirc_id;
-    weir_source_run(provider->source, datagrams, n, event_time(outlet->now),
-                    get_workspace(outlet->depth), emit_result, &results);
+    (has_come_back ? weir_source_feed : weir_source_run)(
+        provider->source, datagrams, n, event_time(outlet->now), workspace,
+        emit_result, &results);
     flush_results(&results);
 
     for (size_t i = 0; i < n; i++) {
@@ -259,6 +271,33 @@ execute_source(const struct event_provider *provider,
         }
     }
     drop_packets(batch, consumed);
+}
+
+static void
+execute_source(const struct event_provider *provider,
+               struct dp_packet_batch *batch,
+               const struct event_outlet *outlet)
+{
+    struct event_thread *thread = event_thread_get(outlet->depth);
+    struct weir_workspace *workspace = thread->workspaces[outlet->depth];
+
+    if (OVS_LIKELY(!thread->is_running)) {
+        thread->is_running = true;
+        run_source(provider, batch, outlet, workspace, false);
+        for (size_t i = 0; i < thread->n_waiting; i++) {
+            run_source(thread->waiting[i].inbox, &thread->waiting[i].batch,
+                       outlet, workspace, true);
+        }
+        thread->n_waiting = 0;
+        thread->is_running = false;
+    } else if (weir_source_is_inbox(provider->source)
+               && thread->n_waiting < MAX_WAITING_BATCHES) {
+        thread->waiting[thread->n_waiting].inbox = provider;
+        thread->waiting[thread->n_waiting++].batch = *batch;
+        dp_packet_batch_init(batch);
+    } else {
+        run_source(provider, batch, outlet, workspace, true);
+    }
 }
 
 void
