@@ -4,7 +4,7 @@ import pytest
 from network import Network, tunnel
 
 from weir_build.steps import ROOT
-from weir_lab import lab
+from weir_lab import controller, lab
 
 SHAPES = ("net", "dpdk_net", "ring", "sites", "tree", "cluster")
 
@@ -12,6 +12,11 @@ SHAPES = ("net", "dpdk_net", "ring", "sites", "tree", "cluster")
 def pytest_addoption(parser):
     parser.addoption("--fault-seconds", type=int, default=0, help="the fault run's least length")
     parser.addoption("--fault-seed", type=int, default=1)
+
+
+def pytest_configure():
+    """ONOS starts a dozen times, and never runs long enough to repay the optimizing compiler."""
+    controller.JAVA_OPTIONS.append("-XX:TieredStopAtLevel=1")
 
 
 def pytest_collection_modifyitems(items):
