@@ -237,8 +237,8 @@
               <junit.jupiter.execution.timeout.default>60 s</junit.jupiter.execution.timeout.default>
               <junit.jupiter.execution.timeout.thread.mode.default>separate_thread</junit.jupiter.execution.timeout.thread.mode.default>
             </systemPropertyVariables>
-            <!-- ONOS's jars have a malformed extra field. -->
-            <argLine>-Djdk.util.zip.disableZip64ExtraFieldValidation=true</argLine>
+            <!-- ONOS's jars have a malformed extra field.  The other options spare a core. -->
+            <argLine>-Djdk.util.zip.disableZip64ExtraFieldValidation=true -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           </configuration>
         </plugin>
         <plugin>
