@@ -44,6 +44,8 @@ _UPSTREAM_GROUPS = (
     "ovs-ofctl",
     "pmd",
 )
+# How far the analyzer follows each function's paths.  The second is its own default.
+_ANALYZER_NODES = {False: 25_000, True: 225_000}
 _SUITE_TIMEOUT = 3 * 3600
 
 # Autotests mostly wait, so more of them run than there are cores.
@@ -120,11 +122,13 @@ def _tidy_commands(tree: Path) -> list[list[str]]:
     return commands
 
 
-def _clang_tidy(tree: Path) -> int:
+def _clang_tidy(tree: Path, full: bool) -> int:
+    depth = ["-Xclang", "-analyzer-config", "-Xclang", f"max-nodes={_ANALYZER_NODES[full]}"]
+
     def check(command: list[str]) -> None:
         name = Path(command[command.index("--") - 1]).stem
         config = f"--config-file={SOURCES / '.clang-tidy'}"
-        run_logged(f"clang-tidy/{name}", ["clang-tidy", "--quiet", config, *command])
+        run_logged(f"clang-tidy/{name}", ["clang-tidy", "--quiet", config, *command, *depth])
 
     commands = _tidy_commands(tree)
     with ThreadPoolExecutor(JOBS) as pool:
@@ -134,11 +138,11 @@ def _clang_tidy(tree: Path) -> int:
     return len(commands)
 
 
-def lint() -> str:
+def lint(full: bool) -> str:
     packages.require(packages.TESTS)
     tree = build_patched()
     with progress("Running checkpatch and clang-tidy"):
-        n_checked, n_tidied = _checkpatch(tree), _clang_tidy(tree)
+        n_checked, n_tidied = _checkpatch(tree), _clang_tidy(tree, full)
     return f"no findings: checkpatch on {n_checked} files, clang-tidy on {n_tidied}"
 
 

@@ -1,5 +1,6 @@
 """test."""
 
+import os
 import threading
 from collections.abc import Callable
 
@@ -33,13 +34,16 @@ _PARTS: dict[str, Callable[[bool], str]] = {
     "switch": switch_checks.test_switch,
     "engine": lambda _: switch_checks.test_engine(),
     "fuzz": lambda full: fuzzing.fuzz_switch(_FUZZ_SECONDS[full]),
-    "c-lint": lambda _: switch_checks.lint(),
+    "c-lint": switch_checks.lint,
     "packages": lambda _: installs.test_packages(),
     "clone": lambda _: installs.test_clone(),
     "debian-13": installs.test_debian_13,
 }
 _LONG = ("packages", "clone", "debian-13")
-_IN_C = ("switch", "engine", "fuzz", "c-lint")
+
+# These rows of parts run beside the rest, which takes longest and often waits.
+_ASIDE = (("switch", "engine", "fuzz", "c-lint"), ("scripts", "client"))
+_ASIDE_NICENESS = 10
 
 
 def _passes(name: str, full: bool) -> bool:
@@ -67,12 +71,16 @@ def _test(arguments: Arguments) -> int:
     def run_all(names: list[str]) -> None:
         passed.update(name for name in names if _passes(name, arguments.full))
 
-    # Much of each half is waiting, so they run side by side.
-    in_c = [name for name in wanted if name in _IN_C]
-    half = threading.Thread(target=run_all, args=(in_c,), daemon=True)
-    half.start()
-    run_all([name for name in wanted if name not in _IN_C])
-    half.join()
+    def run_aside(row: tuple[str, ...]) -> None:
+        os.nice(_ASIDE_NICENESS)  # On Linux, only this thread and what it starts.
+        run_all([name for name in wanted if name in row])
+
+    threads = [threading.Thread(target=run_aside, args=(row,), daemon=True) for row in _ASIDE]
+    for thread in threads:
+        thread.start()
+    run_all([name for name in wanted if not any(name in row for row in _ASIDE)])
+    for thread in threads:
+        thread.join()
     failed = [name for name in wanted if name not in passed]
     print(f"Failed: {', '.join(failed)}." if failed else "All checks passed.")
     return int(bool(failed))
