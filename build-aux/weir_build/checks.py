@@ -53,8 +53,7 @@ def lint_interfaces() -> str:
 def test_java(full: bool) -> str:
     """Also runs Spotless, Error Prone and NullAway, and the comparison with Esper."""
     switch_checks.build_replay()
-    queries = f"-Dweir.queries={_ESPER_QUERIES[full]}"
-    output = java.maven("java-tests", "-Plint,oracle", queries, "clean", "verify", timeout=7200)
+    output = java.verify(f"-Dweir.queries={_ESPER_QUERIES[full]}")
     totals = re.findall(r"Tests run: (\d+), Failures: 0, Errors: 0, Skipped: \d+$", output, re.M)
     (compared,) = re.findall(r"^Compared .* differ", output, re.M)
     return f"{sum(map(int, totals))} tests passed. {compared}"

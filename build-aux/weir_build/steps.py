@@ -104,3 +104,13 @@ def step(
         with progress(title):
             action()
         file.write(wanted)
+
+
+@contextmanager
+def doing_steps(inputs: Mapping[str, Sequence[Path]]) -> Iterator[None]:
+    """For work that makes the outputs of these steps along the way."""
+    stamps = {BUILD / "stamps" / name: digest(files_under(*each)) for name, each in inputs.items()}
+    yield
+    for stamp, wanted in stamps.items():
+        stamp.parent.mkdir(parents=True, exist_ok=True)
+        stamp.write_text(wanted)

@@ -12,7 +12,7 @@ from weir_lab import lab
 from .options import Arguments, Commands, command
 
 _FUZZ_SECONDS = {False: 5, True: 600}
-_FAULT_SECONDS = {False: 0, True: 600}
+_END_TO_END_OPTIONS = {False: ["-m", "not long"], True: ["--fault-seconds=600"]}
 
 
 def _end_to_end(full: bool) -> str:
@@ -20,7 +20,7 @@ def _end_to_end(full: bool) -> str:
         raise WeirError("The end-to-end tests start their own lab: first run `./weir lab down`.")
     lab.down()  # The remains of one that crashed.
     lab.build()
-    return checks.pytest("it-tests/end_to_end", f"--fault-seconds={_FAULT_SECONDS[full]}")
+    return checks.pytest("it-tests/end_to_end", *_END_TO_END_OPTIONS[full])
 
 
 _PARTS: dict[str, Callable[[bool], str]] = {

@@ -290,6 +290,7 @@ def test_esper_runs_what_weir_cannot_behind_a_filter(sites, tmp_path):
     assert sites.count("process", "passed") == len(expected) == 76
 
 
+@pytest.mark.long
 def test_a_chain_loses_nothing_in_a_move_or_while_onos_restarts(sites):
     arithmetic(sites, "add", 5, 7000)
     sites.apply(

@@ -38,6 +38,7 @@ def assert_counts_every_event(producer, receiver):
     assert receiver.lines == [f"{n},{n + 1}" for n in range(len(producer.times))]
 
 
+@pytest.mark.long
 def test_fifty_moves_change_no_row(ring):
     epl = f"""{SCHEMA}
         {sink(9000)} select n, sum(v) as total from T#groupwin(k)#length(3) group by k;
@@ -97,6 +98,7 @@ def test_a_move_to_a_switch_that_dies_is_called_off(ring):
     assert_counts_every_event(producer, receiver)
 
 
+@pytest.mark.long
 def test_a_move_ends_well_when_the_controller_dies_in_it(ring):
     # A lone ONOS that restarts deletes the plain rules of a stock switch, so rows go by s4.
     ring.cleanup.callback(faults.set_link, ring.lab, "s1", "s2", up=True)
@@ -129,7 +131,7 @@ def test_a_move_ends_well_when_the_controller_dies_in_it(ring):
     assert not ring.status()["gaps"]
 
 
-@pytest.mark.parametrize("controller", ["start", "kill"])
+@pytest.mark.parametrize("controller", ["start", pytest.param("kill", marks=pytest.mark.long)])
 def test_rows_go_round_a_cut_link(ring, controller):
     ring.apply(f"{SCHEMA} {sink(9000)} @Place(at = 's1') {COUNTS}")
     producer, receiver = stream(ring, rate=500)

@@ -88,6 +88,7 @@ def test_a_switch_that_restarts_gets_its_pipelines_again(net):
     assert_runs(net, net.listen(3))
 
 
+@pytest.mark.long
 def test_pipelines_run_on_while_onos_is_killed_and_restarts(net):
     net.apply(HIGH)
     consumer, controller = net.listen(3), net.lab.controller

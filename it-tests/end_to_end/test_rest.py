@@ -105,6 +105,7 @@ def test_too_large_a_body_is_refused_at_its_first_byte(net, path, limit):
         assert connection.recv(12) == b"HTTP/1.1 413"
 
 
+@pytest.mark.long
 def test_schemathesis_finds_no_fault(net, tmp_path):
     assert "Weir" in http("GET", "../v1/docs/apis").json()["apis"]
     net.apply(GOOD, "hot")
