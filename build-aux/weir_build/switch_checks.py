@@ -176,11 +176,11 @@ def _upstream_ranges(tree: Path) -> list[str]:
     return [f"{run[0][0]}-{run[-1][0]}" for run in runs]
 
 
-def _autotest(tree: Path, target: str, ranges: list[str]) -> str:
+def _autotest(tree: Path, target: str, ranges: list[str], *prefix: str) -> str:
     """Runs a suite in a network namespace that has only its loopback."""
     isolated = ["unshare", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
     flags = " ".join([f"-j{_SUITE_JOBS}", *ranges])
-    command = [*isolated, "make", "--silent", target, f"TESTSUITEFLAGS={flags}"]
+    command = [*prefix, *isolated, "make", "--silent", target, f"TESTSUITEFLAGS={flags}"]
     output = run_logged(target, command, cwd=tree, timeout=_SUITE_TIMEOUT)
     n_passed = _count(r"^(?:All )?(\d+) tests? (?:were successful|behaved as expected)", output)
     skipped = re.search(r"^(\d+) tests? w\w+ skipped", output, re.MULTILINE)
@@ -191,7 +191,8 @@ def test_switch(full: bool) -> str:
     packages.require(packages.LAB)
     tree = build_patched()
     with progress("Testing event rules and operators in the switch"):
-        events = _autotest(tree, "check-events", [])
+        # PMD threads spin in a scheduling group of their own, and would starve a nice sender.
+        events = _autotest(tree, "check-events", [], "nice", f"--adjustment={-os.nice(0)}")
     scope = "whole suite" if full else "flow, action and datapath tests"
     with progress(f"Running Open vSwitch's {scope}"):
         upstream = _autotest(tree, "check", [] if full else _upstream_ranges(tree))
